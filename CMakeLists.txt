@@ -1,0 +1,79 @@
+cmake_minimum_required(VERSION 3.22)
+project(fatou VERSION 1.0.0 LANGUAGES C CXX DESCRIPTION "Julia and Mandelbrot viewer")
+
+option(FATOU_CUDA "Build the CUDA back end, if nvcc is found" ON)
+option(FATOU_TESTS "Build the tests" OFF)
+option(FATOU_WERROR "Treat warnings as errors" OFF)
+set(FATOU_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE -O2)
+set(CMAKE_CXX_FLAGS_RELEASE -O2)
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+set(host_flags -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -ffp-contract=off
+               -fno-math-errno)
+if(FATOU_WERROR)
+  list(APPEND host_flags -Werror)
+endif()
+if(FATOU_SANITIZE)
+  list(APPEND host_flags -g -fsanitize=${FATOU_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${FATOU_SANITIZE})
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${host_flags}>"
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+add_compile_definitions(_GNU_SOURCE)
+include_directories(src)
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(NUMBERS REQUIRED IMPORTED_TARGET mpfr gmp)
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3f)
+pkg_check_modules(FILES REQUIRED IMPORTED_TARGET libpng tomlplusplus)
+pkg_check_modules(WINDOW REQUIRED IMPORTED_TARGET glfw3 glew imgui)
+pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
+find_package(OpenEXR 3.1 REQUIRED)
+
+# Each folder of src is a library, which may use only the libraries that it names.
+function(fatou_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.c src/${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/src/(cli/main\\.c|backend/variants/[^/]*)$")
+  add_library(${name} STATIC ${sources} ${CMAKE_BINARY_DIR}/empty.c)
+  target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+file(CONFIGURE OUTPUT empty.c CONTENT "typedef int empty;\n")
+
+fatou_layer(base Threads::Threads m)
+fatou_layer(scene base PkgConfig::NUMBERS)
+fatou_layer(orbit scene)
+fatou_layer(backend base PkgConfig::FFTW)
+fatou_layer(engine orbit backend)
+fatou_layer(formats scene PkgConfig::FILES OpenEXR::OpenEXRCore)
+fatou_layer(export engine formats)
+fatou_layer(viewer export PkgConfig::WINDOW)
+fatou_layer(cli viewer PkgConfig::POPT)
+target_compile_definitions(cli PRIVATE FATOU_VERSION="${PROJECT_VERSION}")
+
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${CMAKE_SOURCE_DIR} shaders/* assets/*)
+add_custom_command(
+  OUTPUT embedded.c
+  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR} "-DFILES=${embedded}" -DOUTPUT=embedded.c -P
+          ${CMAKE_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${embedded} cmake/embed.cmake
+  VERBATIM)
+target_sources(base PRIVATE embedded.c)
+
+include(cmake/backends.cmake)
+
+add_executable(fatou src/cli/main.c)
+target_link_libraries(fatou PRIVATE cli)
+
+if(FATOU_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

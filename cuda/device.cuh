@@ -1,0 +1,33 @@
+/* What the files of the CUDA back end share. All work goes on the device's own stream. */
+#pragma once
+
+extern "C" {
+#include "backend/backend.h"
+
+extern const Backend cuda_backend;
+extern const IterateOps cuda_iterate_ops;
+extern const PaintOps cuda_paint_ops;
+extern const ResampleOps cuda_resample_ops;
+extern const InteropOps cuda_interop_ops;
+}
+
+#include <cuda_runtime.h>
+
+struct CudaDevice {
+    Device base;
+    int index;
+    int multiprocessors;
+    cudaStream_t stream;
+};
+
+/* Makes the device current on this thread. Every entry of the table begins with it. */
+CudaDevice *cuda_enter(Device *device);
+
+/* Turns a failure into ERROR_DEVICE. `doing` continues "CUDA failed while ...". After a launch,
+ * pass cudaGetLastError(). */
+bool cuda_ok(cudaError_t code, const char *doing, Error *err);
+
+static inline unsigned cuda_blocks(size_t count, unsigned block_size)
+{
+    return static_cast<unsigned>((count + block_size - 1) / block_size);
+}

@@ -1,0 +1,54 @@
+#include "backend/backend.h"
+
+#include "backend/cpu.h"
+
+#include <string.h>
+
+extern const Backend cuda_backend;
+
+const Backend *const backends[] = {&cuda_backend, &cpu_backend, NULL};
+
+Device *device_open(const DeviceDesc *desc, Error *passed_over, Error *err)
+{
+    bool named = desc->backend && strcmp(desc->backend, "auto") != 0;
+    for (const Backend *const *backend = backends; *backend; backend++) {
+        if (named && strcmp(desc->backend, (*backend)->name) != 0)
+            continue;
+        if (named || !backend[1])
+            return (*backend)->open(desc, err);
+        Error unheard = {0};
+        Device *device = (*backend)->open(desc, passed_over ? passed_over : &unheard);
+        if (device)
+            return device;
+    }
+    error_set(err, ERROR_INPUT, "there is no back end called \"%s\"", desc->backend);
+    return NULL;
+}
+
+void device_close(Device *device)
+{
+    if (device)
+        device->backend->close(device);
+}
+
+bool buffer_reserve(Device *device, Buffer *buffer, size_t bytes, Error *err)
+{
+    if (buffer->data && bytes <= buffer->capacity)
+        return true;
+    buffer_release(device, buffer);
+    buffer->data = device->backend->allocate(device, bytes ? bytes : 1, err);
+    buffer->capacity = buffer->data ? bytes : 0;
+    return buffer->data != NULL;
+}
+
+bool buffer_upload(Device *device, Buffer *buffer, const void *from, size_t bytes, Error *err)
+{
+    return buffer_reserve(device, buffer, bytes, err) &&
+           (bytes == 0 || device->backend->upload(device, buffer->data, from, bytes, err));
+}
+
+void buffer_release(Device *device, Buffer *buffer)
+{
+    device->backend->release(device, buffer->data);
+    *buffer = (Buffer){0};
+}

@@ -1,0 +1,70 @@
+/* A back end is a table of functions; a Device is one opened. One thread at a time may use a
+ * Device, so a background job opens its own. Calls on a Device take effect in order. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+typedef struct Device Device;
+typedef struct IterateOps IterateOps;   /* backend/iterate.h */
+typedef struct PaintOps PaintOps;       /* backend/paint.h */
+typedef struct ResampleOps ResampleOps; /* backend/resample.h */
+typedef struct InteropOps InteropOps;   /* backend/interop.h */
+
+typedef struct {
+    const char *backend; /* "cuda" or "cpu"; NULL or "auto" takes the first that works */
+    int index;           /* which GPU */
+    int threads;         /* 0 uses every core */
+} DeviceDesc;
+
+typedef struct {
+    const char *name;
+    /* How many devices there are. With none, `err` says why, and what to do about it. */
+    int (*count)(Error *err);
+    Device *(*open)(const DeviceDesc *desc, Error *err);
+    void (*close)(Device *device);
+
+    void *(*allocate)(Device *device, size_t bytes, Error *err);
+    void (*release)(Device *device, void *memory); /* accepts NULL */
+    /* The host's memory is free for other use once these return. */
+    bool (*upload)(Device *device, void *to, const void *from, size_t bytes, Error *err);
+    bool (*download)(Device *device, void *to, const void *from, size_t bytes, Error *err);
+    /* Waits until every earlier call has taken effect. */
+    bool (*finish)(Device *device, Error *err);
+
+    /* The smoke test: sum[i] = a[i] + b[i], all in device memory. */
+    bool (*add)(Device *device, const int *a, const int *b, int *sum, size_t count, Error *err);
+
+    const IterateOps *iterate;
+    const PaintOps *paint;
+    const ResampleOps *resample;
+    const InteropOps *interop; /* NULL if it cannot write into OpenGL's buffers */
+} Backend;
+
+/* The first member of each back end's own device. */
+struct Device {
+    const Backend *backend;
+    char name[320];
+    bool fast_doubles;
+};
+
+/* In order of preference, ended by NULL. */
+extern const Backend *const backends[];
+
+/* A named back end fails if it is unusable. Otherwise the next is tried, and `passed_over`, which
+ * may be NULL, says why the first was not used. */
+Device *device_open(const DeviceDesc *desc, Error *passed_over, Error *err);
+void device_close(Device *device);
+
+/* Device memory that grows on demand. Starts zeroed. */
+typedef struct {
+    void *data;
+    size_t capacity;
+} Buffer;
+
+/* Makes room for `bytes`. The contents are lost if it has to grow. */
+bool buffer_reserve(Device *device, Buffer *buffer, size_t bytes, Error *err);
+/* Reserves, then uploads. */
+bool buffer_upload(Device *device, Buffer *buffer, const void *from, size_t bytes, Error *err);
+void buffer_release(Device *device, Buffer *buffer);

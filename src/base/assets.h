@@ -1,0 +1,16 @@
+/* The files of shaders/ and assets/, embedded by the build. */
+#pragma once
+
+#include <stddef.h>
+
+typedef struct {
+    const char *path; /* from the top of the tree, such as "assets/presets/classic.toml" */
+    const char *data; /* followed by a NUL that `size` does not count */
+    size_t size;
+} Asset;
+
+/* Sorted by path, and ended by an entry whose path is NULL. */
+extern const Asset assets[];
+
+/* NULL if there is no such file. */
+const Asset *asset_find(const char *path);

@@ -1,0 +1,4 @@
+#pragma once
+
+/* Monotonic milliseconds since an arbitrary moment. */
+double clock_ms(void);

@@ -1,0 +1,17 @@
+/* Small allocations, which abort if they fail. Anything sized by a picture or an orbit uses malloc
+ * and reports the failure instead. Release all of these with free. */
+#pragma once
+
+#include <stdarg.h>
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+__attribute__((returns_nonnull)) void *memory_zeroed(size_t count, size_t size);
+__attribute__((returns_nonnull)) void *memory_resize(void *block, size_t count, size_t size);
+
+/* A copy of NULL is NULL. */
+char *text_copy(const char *text);
+char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+char *text_vformat(const char *format, va_list args)
+    __attribute__((format(printf, 1, 0), returns_nonnull));

@@ -1,0 +1,63 @@
+/* Makes the picture of a scene, in timed slices. The window, files, video and the benchmark all
+ * draw through it. For one thread; several engines on that thread may share a Device. */
+#pragma once
+
+#include "base/monitor.h"
+#include "engine/sampler.h"
+#include "kernel/pixels.h"
+
+typedef struct {
+    Device *device; /* must outlive the engine */
+    Precision precision;
+    /* A live engine offers coarse pictures first, keeps up with a moving view, and reuses what it
+     * can. Otherwise there is one picture, at the end, and it depends on the scene alone. */
+    bool live;
+    bool counts_only; /* no colouring, and one sample a pixel */
+    bool details;     /* measure Details even if the look needs none */
+} EngineDesc;
+
+/* The best that the engine can show. It may be of an earlier scene, and coarser than the scene. */
+typedef struct {
+    uint64_t serial;    /* changes whenever the picture does; 0 if there is none yet */
+    const Scene *scene; /* valid until the next call that changes the engine */
+    int width, height;
+    double step;         /* between its pixels, in half-heights; it is centred on scene's centre */
+    int samples;         /* the most that any pixel has so far */
+    uint64_t iterations; /* the limit that it was made with */
+} Picture;
+
+typedef struct {
+    bool finished;     /* nothing is left to do until the scene changes */
+    const char *stage; /* in words; a static string, like number_type */
+    double progress;   /* of the stage, 0 to 1 */
+    uint64_t iterations;
+    const char *number_type;
+    int float_bits;
+    double reference_ms, table_ms, iterate_ms, colour_ms; /* spent on this scene so far */
+} EngineStatus;
+
+typedef struct Engine Engine;
+
+Engine *engine_create(const EngineDesc *desc, Error *err);
+void engine_destroy(Engine *engine);
+
+/* Copies the scene, and redoes only what the change calls for. Cheap: it computes nothing. */
+void engine_set_scene(Engine *engine, const Scene *scene);
+/* Narrows the work, and the picture, to a band of the current scene. Bands whose `top` is a
+ * multiple of LATTICE_ALIGNMENT join without a seam. Not for live engines. */
+void engine_set_band(Engine *engine, int top, int rows);
+
+/* Works until finished, or for about `budget_ms`. */
+bool engine_step(Engine *engine, double budget_ms, Error *err);
+/* Steps until finished. */
+bool engine_finish(Engine *engine, const Monitor *monitor, Error *err);
+
+EngineStatus engine_status(const Engine *engine);
+Picture engine_picture(const Engine *engine);
+
+/* Writes the picture into device memory, such as a mapped pixel buffer object. */
+bool engine_resolve(Engine *engine, PixelFormat format, void *device_pixels, Error *err);
+/* The same, into the host's memory. */
+bool engine_read(Engine *engine, PixelFormat format, void *pixels, Error *err);
+/* What was measured at the picture's pixel centres. `details` may be NULL. */
+bool engine_read_field(Engine *engine, Count *counts, Detail *details, Error *err);

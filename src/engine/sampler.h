@@ -1,0 +1,56 @@
+/* Turns a scene into a Field: picks the number type, keeps the reference orbits, and iterates in
+ * timed slices. For one thread; orbits are computed on a worker of its own. */
+#pragma once
+
+#include "backend/backend.h"
+#include "kernel/field.h"
+#include "kernel/lattice.h"
+#include "scene/scene.h"
+
+typedef enum { PRECISION_AUTO, PRECISION_SINGLE, PRECISION_DOUBLE } Precision;
+
+/* How freely a reference orbit made for another view may serve. */
+typedef enum {
+    REUSE_NONE,  /* for files: the counts depend on the request alone */
+    REUSE_EXACT, /* any orbit that still gives exact counts */
+    REUSE_ROUGH, /* in motion: any that gives a true-looking picture, while a better one is made */
+} Reuse;
+
+typedef struct {
+    const Scene *scene; /* its size, samples, iterations and look are ignored */
+    Lattice lattice;
+    uint64_t limit;
+    DetailSpec detail;
+    Reuse reuse;
+    /* Device memory, a byte a sample: those marked 0 are left as they are. NULL takes them all. */
+    const uint8_t *wanted;
+    Field field; /* receives the samples: lattice.width by lattice.rows */
+} SampleRequest;
+
+typedef struct {
+    bool finished;
+    bool waiting;    /* for a reference orbit */
+    bool rough;      /* the counts may be inexact; only with REUSE_ROUGH */
+    double progress; /* of the orbit while waiting, otherwise of the samples; 0 to 1 */
+    bool perturbed;
+    int float_bits;          /* 32 or 64 */
+    const char *number_type; /* in words; a static string */
+    /* Spent on this request. The first two are 0 if it needed no new orbit or table. */
+    double reference_ms, table_ms, iterate_ms;
+} SamplerStatus;
+
+typedef struct Sampler Sampler;
+
+Sampler *sampler_create(Device *device, Precision precision, Error *err);
+/* Returns promptly, even in the middle of an orbit. */
+void sampler_destroy(Sampler *sampler);
+
+/* Abandons any earlier request. Keeps no pointer to the scene. */
+bool sampler_begin(Sampler *sampler, const SampleRequest *request, Error *err);
+/* Works, or waits for an orbit, until the request is finished or about `budget_ms` has passed. The
+ * field is complete, and may be read, only once it is finished. */
+bool sampler_step(Sampler *sampler, double budget_ms, Error *err);
+SamplerStatus sampler_status(const Sampler *sampler);
+
+/* Drops every orbit and table, so that the next request starts from nothing. */
+void sampler_forget(Sampler *sampler);

@@ -1,0 +1,50 @@
+/* What iteration measures at each sample, before any colouring. */
+#pragma once
+
+#include "kernel/portable.h"
+
+/* A smooth count in fixed point: exact to 1e12 iterations, and usable without double precision. */
+typedef int64_t Count;
+
+#define COUNT_FRACTION_BITS 22
+#define COUNT_ONE ((Count)1 << COUNT_FRACTION_BITS)
+#define COUNT_INSIDE INT64_MAX          /* shown never to escape */
+#define COUNT_UNDECIDED (INT64_MAX - 1) /* reached the limit; drawn as inside */
+
+KERNEL_FN bool count_escaped(Count count)
+{
+    return count < COUNT_UNDECIDED;
+}
+
+/* For the host. Infinity inside. */
+KERNEL_FN double count_to_double(Count count)
+{
+    return count_escaped(count) ? (double)count / (double)COUNT_ONE : (double)INFINITY;
+}
+
+/* Measured only on request. Every member is finite. All but `closest` are 0 inside. */
+typedef struct {
+    /* Points away from the set, in screen axes with y up. Its length is |z| ln|z| / |dz|, in
+     * lattice steps: 0 on the boundary. */
+    float away_x, away_y;
+    /* Averages along the orbit, in [0, 1], that forget all but its last few dozen points, so that
+     * they vary as much in a deep view as in a shallow one. Continuous across escape bands. */
+    float stripe, trap;
+    float angle;   /* of the escaped z, in turns, [0, 1) */
+    float closest; /* log2 of the least |z| after the start */
+} Detail;
+
+typedef enum { TRAP_CROSS, TRAP_RING, TRAP_POINT } TrapShape;
+
+typedef struct {
+    bool wanted;
+    int stripe_density; /* stripes in a turn about 0, from 1 to 16 */
+    TrapShape trap;
+} DetailSpec;
+
+/* Device memory, one element a sample, top row first. */
+typedef struct {
+    int width, rows;
+    Count *counts;
+    Detail *details; /* NULL unless wanted */
+} Field;

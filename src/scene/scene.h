@@ -1,0 +1,46 @@
+/* What to draw. Coordinates are decimal text, so that every digit given is kept. */
+#pragma once
+
+#include "base/error.h"
+#include "kernel/formula.h"
+#include "scene/look.h"
+
+#include <stdint.h>
+
+#define SCENE_MAX_ITERATIONS 1000000000000
+#define SCENE_MAX_DIGITS 1000000
+#define SCENE_MAX_ZOOM_EXPONENT 100000
+#define SCENE_MAX_SIDE 200000
+
+/* A Scene owns its strings, and each is a number that mpfr_set_str reads in base 10. */
+typedef struct {
+    char *re, *im;
+    char *zoom;                            /* half the picture's height is 2 / zoom */
+    char *julia_re, *julia_im;             /* both NULL in the parameter plane */
+    double rotate, stretch, stretch_angle; /* angles in degrees */
+    bool mirror;
+    int formula; /* index into `formulas` */
+    int power;
+    uint64_t iterations; /* 0 is automatic */
+    double bailout;
+    int width, height;
+    int samples;
+    Look look;
+} Scene;
+
+/* The Julia set of -0.8+0.156i. */
+Scene scene_default(void);
+Scene scene_copy(const Scene *scene);
+/* Releases `target`, which may be zeroed, and makes it a copy of `source`. */
+void scene_assign(Scene *target, const Scene *source);
+/* Accepts a zeroed Scene, and leaves one. */
+void scene_release(Scene *scene);
+
+/* Checks what no single setting can, such as a power that the formula does not have. */
+bool scene_check(const Scene *scene, Error *err);
+
+Map scene_map(const Scene *scene);
+/* Whether both have one formula, power, plane and Julia parameter. */
+bool scene_same_fractal(const Scene *a, const Scene *b);
+/* Whether they also have one centre, zoom, rotation, mirror and stretch. */
+bool scene_same_view(const Scene *a, const Scene *b);

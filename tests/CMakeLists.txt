@@ -1,0 +1,22 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(support STATIC ${support_sources} ${CMAKE_BINARY_DIR}/empty.c)
+target_include_directories(support PUBLIC .)
+target_link_libraries(support PUBLIC cli PkgConfig::CMOCKA)
+
+# Each test_*.c is a program. A test_*_device.c runs once for each back end, named by its argument.
+file(GLOB_RECURSE programs CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS programs)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE support)
+  if(name MATCHES "_device$")
+    foreach(backend cpu cuda)
+      add_test(NAME ${name}.${backend} COMMAND ${name} ${backend})
+      set_tests_properties(${name}.${backend} PROPERTIES SKIP_RETURN_CODE 77)
+    endforeach()
+  else()
+    add_test(NAME ${name} COMMAND ${name})
+  endif()
+endforeach()

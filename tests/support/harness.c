@@ -1,0 +1,41 @@
+#include "support/harness.h"
+
+#include "base/memory.h"
+#include "scene/settings.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+Device *test_device_open(int argc, char **argv)
+{
+    Error err = {0};
+    DeviceDesc desc = {.backend = argc > 1 ? argv[1] : "cpu"};
+    Device *device = device_open(&desc, NULL, &err);
+    if (!device)
+        fprintf(stderr, "skipping %s: %s\n", desc.backend, err.message);
+    return device;
+}
+
+Scene test_scene(const char *settings)
+{
+    Scene scene = scene_default();
+    char *words = text_copy(settings);
+    char *rest = NULL;
+    for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+        const Setting *setting = setting_find(strsep(&word, "="));
+        assert_non_null(setting);
+        Error err = {0};
+        assert_ok(setting_parse(setting, &scene, word, &err), err);
+    }
+    free(words);
+    return scene;
+}
+
+void check_near(double got, double want, double tolerance, const char *file, int line)
+{
+    if (fabs(got - want) <= tolerance)
+        return;
+    print_error("%.12g is not within %g of %.12g\n", got, tolerance, want);
+    _fail(file, line);
+}

@@ -1,0 +1,33 @@
+/* What every C test includes: cmocka, and the device that a test_*_device program runs on. */
+#pragma once
+
+#include "backend/backend.h"
+#include "scene/scene.h"
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#define TEST_SKIPPED 77
+
+/* Opens the back end that argv[1] names. If it cannot, says why and returns NULL: main then returns
+ * TEST_SKIPPED. */
+Device *test_device_open(int argc, char **argv);
+
+/* The default scene with settings such as "julia= re=-0.75 zoom=1e9 size=64x48" applied. */
+Scene test_scene(const char *settings);
+
+/* Fails with the message of `err` unless `call` is true. */
+#define assert_ok(call, err)                                                                       \
+    do {                                                                                           \
+        if (!(call))                                                                               \
+            fail_msg("%s: %s", #call, (err).message);                                              \
+    } while (0)
+
+/* NaN fails. */
+#define assert_near(got, want, tolerance) check_near(got, want, tolerance, __FILE__, __LINE__)
+void check_near(double got, double want, double tolerance, const char *file, int line);
