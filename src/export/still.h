@@ -1,0 +1,32 @@
+/* Writes a scene to a file: a picture, drawn in bands so that its size hardly affects the memory
+ * needed, or only its location. The path's ending, in any letter case, picks the format. */
+#pragma once
+
+#include "base/monitor.h"
+#include "engine/sampler.h"
+
+typedef enum {
+    STILL_UNKNOWN,
+    STILL_PNG,
+    STILL_EXR,
+    STILL_NPY,
+    STILL_LOCATION, /* .toml, .kfr or .f3.toml: needs no device */
+} StillKind;
+
+typedef struct {
+    const Scene *scene;
+    Device *device; /* used by the calling thread alone */
+    Precision precision;
+    const char *path;
+    int bit_depth;   /* of a PNG: 8 or 16; 0 means 8 */
+    bool fresh_name; /* never replace a file: take NAME-2.EXT and so on instead */
+    int band_rows;   /* 0 chooses; the file is the same for any value */
+    const Monitor *monitor;
+} StillDesc;
+
+/* STILL_UNKNOWN comes with an error that lists the endings. */
+StillKind still_kind(const char *path, Error *err);
+
+/* Blocks until the file is whole, and returns its path, which the caller frees. An unusable path
+ * fails before any work, and no failure changes an existing file. */
+char *still_write(const StillDesc *desc, Error *err);
