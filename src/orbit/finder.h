@@ -1,0 +1,41 @@
+/* Ways to find things, by following a single orbit in MPFR. Each call blocks, may run on any
+ * thread, and reports to its monitor, which may be NULL, every few milliseconds. */
+#pragma once
+
+#include "base/monitor.h"
+#include "scene/view.h"
+
+typedef struct {
+    Offset near;   /* where to look, on the screen */
+    double radius; /* how far from there, in half-heights; 0 searches the whole picture instead */
+    /* How much of the way down to go, counted in doublings of the zoom. 0 or 1 frames the minibrot.
+     * At 0.5 the pattern around it has doubled, and at 0.75 it has doubled again. */
+    double depth;
+} FindDesc;
+
+typedef struct {
+    /* Centred on the nucleus, with 15 digits more than the minibrot's own zoom needs. A fixed
+     * iteration limit is raised to suit the period, and the skew of a folded formula is undone. */
+    Scene scene;
+    uint64_t period;
+} Minibrot;
+
+/* The minibrot of lowest period that is near the offset. Fails with ERROR_FAILED if there is none,
+ * as in a Julia set. On success the caller releases `found->scene`. */
+bool finder_minibrot(const Scene *scene, const FindDesc *desc, const Monitor *monitor,
+                     Minibrot *found, Error *err);
+
+/* Sets the scene's stretch and stretch angle so that the patterns near its centre look round. A
+ * formula without folds needs none, and gets a stretch of 1. On failure the scene is unchanged. */
+bool finder_unskew(Scene *scene, const Monitor *monitor, Error *err);
+
+typedef struct {
+    double re, im; /* in the plane */
+    Offset offset; /* on the screen; huge or infinite far outside a deep view */
+} OrbitPoint;
+
+/* The start of the orbit of the point at `at`: first that point itself, and last the one that
+ * escapes, unless `capacity` runs out. Returns how many there are, which is fewer if the monitor
+ * stops it. A point costs about a microsecond, up to a zoom of 1e300. */
+int finder_orbit(const Scene *scene, Offset at, const Monitor *monitor, OrbitPoint *points,
+                 int capacity);
