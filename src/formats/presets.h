@@ -1,0 +1,18 @@
+/* The gallery: the scene files of assets/presets. Each starts with the line
+ * "# Title: a few words of description". */
+#pragma once
+
+#include "scene/scene.h"
+
+typedef struct {
+    char name[64]; /* its file's name, less ".toml" */
+    char title[64];
+    char description[192];
+} Preset;
+
+/* Presets are sorted by name. */
+int preset_count(void);
+Preset preset_at(int index);
+
+/* As scene_from_toml. For an unknown name, the message lists the presets. */
+bool preset_load(const char *name, Scene *scene, Error *err);

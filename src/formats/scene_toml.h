@@ -1,0 +1,16 @@
+/* fatou's own scene files: flat TOML, with a key for each row of the settings table. */
+#pragma once
+
+#include "formats/toml.h"
+#include "scene/scene.h"
+
+/* The newest `format` that this release reads, and the one that it writes. */
+#define SCENE_FORMAT 1
+
+/* Every setting. The caller frees the text. */
+char *scene_to_toml(const Scene *scene);
+
+/* Keys that are left out take their defaults. On success these release `scene`, which may be
+ * zeroed, and replace it; on failure they leave it alone. Messages give the line but not the file. */
+bool scene_from_toml(const char *text, size_t size, Scene *scene, Error *err);
+bool scene_from_toml_tree(const TomlNode *root, Scene *scene, Error *err);
