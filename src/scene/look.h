@@ -1,8 +1,44 @@
-/* How a scene is coloured. Plain data: it is copied by assignment. */
+/* How a scene is coloured. Plain data: it is copied by assignment. Lengths are shares of the
+ * picture's height, so that a look is the same at any resolution. A layer of strength 0 is off. */
 #pragma once
 
+#include "kernel/field.h"
 #include "scene/palette.h"
+
+/* The function g in: position in the palette = density * g(count) / period + shift. */
+typedef enum {
+    MAPPING_AUTO, /* a logarithm, plus ripples as fine as the view needs; ignores the period */
+    MAPPING_LINEAR,
+    MAPPING_ROOT,
+    MAPPING_LOG,       /* natural, of the count or 1, whichever is greater */
+    MAPPING_HISTOGRAM, /* the share of the view that has a lower count; ignores the period */
+} Mapping;
+
+typedef enum { INSIDE_FLAT, INSIDE_ORBIT } InsideStyle;
 
 typedef struct {
     Palette palette;
+    Mapping mapping;
+    double period; /* 0 fits the palette to the counts in view */
+    double density;
+    double shift; /* the setting is from 0 to 1, but any value may be drawn */
+
+    double relief;
+    double light_angle; /* in degrees, anticlockwise from the right of the screen */
+    double outline;
+    double outline_width; /* in thousandths of the height */
+    uint8_t outline_colour[3];
+    double stripes;
+    int stripe_density;
+    double traps;
+    TrapShape trap;
+    double glow;
+    double glow_radius; /* in hundredths of the height */
+
+    InsideStyle inside;
+    uint8_t inside_colour[3];
 } Look;
+
+/* What iteration must measure for this look. */
+DetailSpec look_details(const Look *look);
+bool look_equal(const Look *a, const Look *b);

@@ -1,6 +1,8 @@
 /* A ring of colours, interpolated in OKLab. */
 #pragma once
 
+#include "base/error.h"
+
 #include <stdint.h>
 
 #define PALETTE_MAX_STOPS 1024
@@ -14,3 +16,22 @@ typedef struct {
     int stop_count; /* at least 1 */
     PaletteStop stops[PALETTE_MAX_STOPS];
 } Palette;
+
+/* The built-in palettes. The name is NULL past the last. */
+const char *palette_name(int index);
+Palette palette_built_in(int index);
+/* The index of the built-in palette that this one equals, or -1. */
+int palette_identify(const Palette *palette);
+bool palette_equal(const Palette *a, const Palette *b);
+
+/* Reads a built-in name, or stops between commas or spaces: "#102040,#ffeecc" spreads them evenly,
+ * and "0:#102040,0.3:#ffeecc" places them. On failure the palette is unchanged. */
+bool palette_parse(Palette *palette, const char *text, Error *err);
+/* Always the stops, never a name. The caller frees it. */
+char *palette_format(const Palette *palette);
+
+/* The sRGB colour at any position, which wraps round. The curve through the stops is smooth and
+ * never overshoots them; two stops at one position make a sharp edge. */
+void palette_sample(const Palette *palette, double position, uint8_t rgb[3]);
+/* `count` colours evenly round the ring from `start`, each three floats of linear light. */
+void palette_sample_ring(const Palette *palette, double start, int count, float *rgb);

@@ -1,0 +1,191 @@
+/* Palettes as text, and the built-in ones, which are such text in assets/palettes. */
+#include "scene/palette.h"
+
+#include "base/assets.h"
+#include "base/memory.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define FOLDER "assets/palettes/"
+#define SEPARATORS ", \t\r\n"
+
+static const Asset *built_in(int index)
+{
+    for (const Asset *asset = assets; asset->path; asset++)
+        if (strncmp(asset->path, FOLDER, strlen(FOLDER)) == 0 && index-- == 0)
+            return asset;
+    return NULL;
+}
+
+const char *palette_name(int index)
+{
+    const Asset *asset = built_in(index);
+    return asset ? asset->path + strlen(FOLDER) : NULL;
+}
+
+static float even_position(int index, int count)
+{
+    return (float)index / (float)count;
+}
+
+static bool parse_colour(const char *text, uint8_t rgb[3])
+{
+    text += *text == '#';
+    if (strlen(text) != 6 || strspn(text, "0123456789abcdefABCDEF") != 6)
+        return false;
+    unsigned long value = strtoul(text, NULL, 16);
+    for (int i = 0; i < 3; i++)
+        rgb[i] = (uint8_t)(value >> (16 - 8 * i));
+    return true;
+}
+
+/* A stop without a position gets NaN. */
+static bool parse_stop(const char *word, PaletteStop *stop, Error *err)
+{
+    const char *colon = strchr(word, ':');
+    if (!parse_colour(colon ? colon + 1 : word, stop->rgb))
+        return error_set(err, ERROR_INPUT, "\"%.40s\" is not a colour such as #ff8000", word);
+    stop->position = NAN;
+    if (!colon)
+        return true;
+    char *end = NULL;
+    stop->position = strtof(word, &end);
+    if (end == word || end != colon || !(stop->position >= 0 && stop->position < 1))
+        return error_set(err, ERROR_INPUT,
+                         "the position in \"%.40s\" must be at least 0 and less than 1", word);
+    return true;
+}
+
+static bool place_stops(Palette *palette, Error *err)
+{
+    if (palette->stop_count == 0)
+        return error_set(err, ERROR_INPUT, "a palette needs at least one colour");
+    bool even = isnan(palette->stops[0].position);
+    for (int i = 0; i < palette->stop_count; i++) {
+        PaletteStop *stop = &palette->stops[i];
+        if ((bool)isnan(stop->position) != even)
+            return error_set(err, ERROR_INPUT, "give a position to every colour, or to none");
+        if (even)
+            stop->position = even_position(i, palette->stop_count);
+        else if (i > 0 && stop->position < stop[-1].position)
+            return error_set(err, ERROR_INPUT, "positions must rise, but %g follows %g",
+                             (double)stop->position, (double)stop[-1].position);
+    }
+    return true;
+}
+
+static bool parse_stops(Palette *palette, const char *text, Error *err)
+{
+    Palette parsed = {0};
+    char *words = text_copy(text);
+    char *rest = NULL;
+    bool ok = true;
+    for (char *word = strtok_r(words, SEPARATORS, &rest); ok && word;
+         word = strtok_r(NULL, SEPARATORS, &rest)) {
+        if (parsed.stop_count == PALETTE_MAX_STOPS)
+            ok = error_set(err, ERROR_INPUT, "a palette holds at most %d colours",
+                           PALETTE_MAX_STOPS);
+        else
+            ok = parse_stop(word, &parsed.stops[parsed.stop_count++], err);
+    }
+    free(words);
+    if (!ok || !place_stops(&parsed, err))
+        return false;
+    *palette = parsed;
+    return true;
+}
+
+Palette palette_built_in(int index)
+{
+    Palette palette = {0};
+    Error err = {0};
+    parse_stops(&palette, built_in(index)->data, &err);
+    assert(err.kind == ERROR_NONE);
+    return palette;
+}
+
+static bool refuse_name(const char *text, Error *err)
+{
+    char *names = text_copy(palette_name(0));
+    for (int i = 1; palette_name(i); i++) {
+        char *longer = text_format("%s, %s", names, palette_name(i));
+        free(names);
+        names = longer;
+    }
+    error_set(err, ERROR_INPUT, "there is no palette called \"%.200s\"; choose from %s", text,
+              names);
+    free(names);
+    return false;
+}
+
+bool palette_parse(Palette *palette, const char *text, Error *err)
+{
+    for (int i = 0; palette_name(i); i++) {
+        if (strcasecmp(text, palette_name(i)) == 0) {
+            *palette = palette_built_in(i);
+            return true;
+        }
+    }
+    uint8_t rgb[3];
+    if (*text && !strpbrk(text, "#:" SEPARATORS) && !parse_colour(text, rgb))
+        return refuse_name(text, err);
+    return parse_stops(palette, text, err);
+}
+
+bool palette_equal(const Palette *a, const Palette *b)
+{
+    if (a->stop_count != b->stop_count)
+        return false;
+    for (int i = 0; i < a->stop_count; i++)
+        if (a->stops[i].position != b->stops[i].position ||
+            memcmp(a->stops[i].rgb, b->stops[i].rgb, sizeof a->stops[i].rgb) != 0)
+            return false;
+    return true;
+}
+
+int palette_identify(const Palette *palette)
+{
+    for (int i = 0; palette_name(i); i++) {
+        Palette candidate = palette_built_in(i);
+        if (palette_equal(palette, &candidate))
+            return i;
+    }
+    return -1;
+}
+
+/* The fewest digits that read back as the same float. */
+static int digits_needed(float position)
+{
+    int digits = 1;
+    for (char text[32]; digits < 9; digits++) {
+        (void)snprintf(text, sizeof text, "%.*g", digits, (double)position);
+        if (strtof(text, NULL) == position)
+            break;
+    }
+    return digits;
+}
+
+char *palette_format(const Palette *palette)
+{
+    bool even = true;
+    for (int i = 0; i < palette->stop_count; i++)
+        even = even && palette->stops[i].position == even_position(i, palette->stop_count);
+
+    enum { STOP_ROOM = 32 };
+    char *text = memory_zeroed((size_t)palette->stop_count, STOP_ROOM);
+    char *end = text;
+    for (int i = 0; i < palette->stop_count; i++) {
+        const PaletteStop *stop = &palette->stops[i];
+        if (i > 0)
+            *end++ = ',';
+        if (!even)
+            end += sprintf(end, "%.*g:", digits_needed(stop->position), (double)stop->position);
+        end += sprintf(end, "#%02x%02x%02x", stop->rgb[0], stop->rgb[1], stop->rgb[2]);
+    }
+    return text;
+}
