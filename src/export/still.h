@@ -10,12 +10,12 @@ typedef enum {
     STILL_PNG,
     STILL_EXR,
     STILL_NPY,
-    STILL_LOCATION, /* .toml, .kfr or .f3.toml: needs no device */
+    STILL_LOCATION, /* .toml, .kfr or .f3.toml */
 } StillKind;
 
 typedef struct {
     const Scene *scene;
-    Device *device; /* used by the calling thread alone */
+    Device *device; /* used by the calling thread alone; see still_needs_device */
     Precision precision;
     const char *path;
     int bit_depth;   /* of a PNG: 8 or 16; 0 means 8 */
@@ -26,6 +26,9 @@ typedef struct {
 
 /* STILL_UNKNOWN comes with an error that lists the endings. */
 StillKind still_kind(const char *path, Error *err);
+
+/* False for a location, unless its format needs the automatic limit worked out. */
+bool still_needs_device(const char *path, const Scene *scene);
 
 /* Blocks until the file is whole, and returns its path, which the caller frees. An unusable path
  * fails before any work, and no failure changes an existing file. */
