@@ -13,6 +13,7 @@ Look look_default(void)
     Look look = {
         .mapping = MAPPING_AUTO,
         .density = 1,
+        .relief = 0.7,
         .light_angle = 120,
         .outline_width = 1,
         .stripe_density = 5,
@@ -29,7 +30,7 @@ Look look_default(void)
 DetailSpec look_details(const Look *look)
 {
     return (DetailSpec){
-        .wanted = look->relief > 0 || look->outline > 0 || look->stripes > 0 || look->traps > 0 ||
+        .wanted = look->outline > 0 || look->stripes > 0 || look->traps > 0 ||
                   look->inside != INSIDE_FLAT,
         .stripe_density = look->stripe_density,
         .trap = look->trap,
@@ -116,7 +117,7 @@ const Setting look_settings[] = {
      .type = SETTING_COLOUR, .offset = AT(inside_colour)},
 
     {.key = "relief", .label = "Relief", .group = "Layers", .value = "X",
-     .help = "strength of glossy lighting, from the distance estimate",
+     .help = "strength of glossy lighting",
      .type = SETTING_REAL, .offset = AT(relief), .min = 0, .max = 1},
     {.key = "light-angle", .label = "Light angle", .group = "Layers", .value = "DEG",
      .help = "where the light comes from, anticlockwise from the right",

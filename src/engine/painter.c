@@ -1,0 +1,273 @@
+#include "engine/painter.h"
+
+#include "backend/paint.h"
+#include "base/memory.h"
+#include "engine/painter_glow.h"
+#include "engine/painter_ramp.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+/* The samples that the mappings are fitted to. */
+#define SURVEY_WIDTH 112
+#define SURVEY_HEIGHT 64
+#define SURVEY_SIZE (SURVEY_WIDTH * SURVEY_HEIGHT)
+
+/* How much finer the probe is with glow. Odd, so that it still has the survey's own samples. */
+#define GLOW_FINENESS 3
+#define GLOW_WIDEST_ASPECT 32
+#define GLOW_GAIN 1.5
+
+struct Painter {
+    Device *device;
+    Layers layers;
+    Palette palette; /* the one in `colours`; no stops if there is none */
+    Buffer colours, pieces;
+    int mapped_width, mapped_height; /* of the probe that `survey_map` is for */
+    Buffer survey_map, survey, sort_scratch;
+    Glow *glow;
+    Count sorted[SURVEY_SIZE];
+    RampPiece ramp[RAMP_PIECES];
+};
+
+static double glow_reach(const Look *look)
+{
+    return look->glow_radius / 50;
+}
+
+/* Enough cells for `reach` each way, in a number that an FFT is quick with. */
+static int glow_cells(double reach, double step)
+{
+    int needed = 2 * ((int)ceil(reach / step) + 2);
+    int unit = 16;
+    while (unit * 10 < needed)
+        unit *= 2;
+    return (needed + unit - 1) / unit * unit;
+}
+
+Lattice painter_probe_lattice(const Look *look, double aspect)
+{
+    Lattice probe = {.width = SURVEY_WIDTH, .height = SURVEY_HEIGHT, .step = 2.0 / SURVEY_HEIGHT};
+    if (look->glow > 0) {
+        aspect = fmin(fmax(aspect, (double)SURVEY_WIDTH / SURVEY_HEIGHT), GLOW_WIDEST_ASPECT);
+        probe.step /= GLOW_FINENESS;
+        probe.width = glow_cells(aspect + glow_reach(look), probe.step);
+        probe.height = glow_cells(1 + glow_reach(look), probe.step);
+    }
+    probe.rows = probe.height;
+    return probe;
+}
+
+int painter_margin(const Look *look, int samples)
+{
+    bool lit_from_neighbours = look->relief > 0 && !look_details(look).wanted;
+    return lit_from_neighbours || samples > 1 ? LATTICE_ALIGNMENT : 0;
+}
+
+Painter *painter_create(Device *device)
+{
+    Painter *painter = memory_zeroed(1, sizeof *painter);
+    painter->device = device;
+    painter->glow = glow_create(device);
+    return painter;
+}
+
+void painter_destroy(Painter *painter)
+{
+    if (!painter)
+        return;
+    glow_destroy(painter->glow);
+    buffer_release(painter->device, &painter->colours);
+    buffer_release(painter->device, &painter->pieces);
+    buffer_release(painter->device, &painter->survey_map);
+    buffer_release(painter->device, &painter->survey);
+    buffer_release(painter->device, &painter->sort_scratch);
+    free(painter);
+}
+
+static bool prepare_colours(Painter *painter, const Palette *palette, Error *err)
+{
+    if (palette_equal(&painter->palette, palette))
+        return true;
+    const size_t entries = PALETTE_TABLE_SIZE + 2;
+    float *table = memory_zeroed(entries, sizeof(Rgb));
+    palette_sample_ring(palette, 0, PALETTE_TABLE_SIZE, table);
+    memcpy(table + (size_t)3 * PALETTE_TABLE_SIZE, table, 2 * sizeof(Rgb));
+    bool ok = buffer_upload(painter->device, &painter->colours, table, entries * sizeof(Rgb), err);
+    free(table);
+    if (ok)
+        painter->palette = *palette;
+    return ok;
+}
+
+static bool prepare_survey_map(Painter *painter, const Lattice *probe, Error *err)
+{
+    if (painter->mapped_width == probe->width && painter->mapped_height == probe->height)
+        return true;
+    int stride = probe->height == SURVEY_HEIGHT ? 1 : GLOW_FINENESS;
+    int left = (probe->width - stride * (SURVEY_WIDTH - 1)) / 2;
+    int top = (probe->height - stride * (SURVEY_HEIGHT - 1)) / 2;
+    assert(probe->width >= stride * SURVEY_WIDTH && probe->rows >= stride * SURVEY_HEIGHT);
+    int *map = memory_zeroed((size_t)SURVEY_SIZE, sizeof *map);
+    for (int i = 0; i < SURVEY_SIZE; i++)
+        map[i] =
+            (top + i / SURVEY_WIDTH * stride) * probe->width + left + i % SURVEY_WIDTH * stride;
+    bool ok =
+        buffer_upload(painter->device, &painter->survey_map, map, sizeof(int[SURVEY_SIZE]), err);
+    free(map);
+    painter->mapped_width = ok ? probe->width : 0;
+    painter->mapped_height = probe->height;
+    return ok;
+}
+
+static bool sort_survey(Painter *painter, const Samples *probe, Error *err)
+{
+    Device *device = painter->device;
+    const PaintOps *ops = device->backend->paint;
+    Buffer *survey = &painter->survey;
+    return prepare_survey_map(painter, &probe->lattice, err) &&
+           buffer_reserve(device, survey, sizeof painter->sorted, err) &&
+           ops->gather(device, probe->field.counts, painter->survey_map.data, survey->data,
+                       SURVEY_SIZE, err) &&
+           ops->sort(device, survey->data, SURVEY_SIZE, &painter->sort_scratch, err) &&
+           device->backend->download(device, painter->sorted, survey->data, sizeof painter->sorted,
+                                     err);
+}
+
+static Rgb linear_colour(const uint8_t rgb[3])
+{
+    return rgb_of(srgb_decode((float)rgb[0] / 255), srgb_decode((float)rgb[1] / 255),
+                  srgb_decode((float)rgb[2] / 255));
+}
+
+static Layers layers_of(const Look *look, Ramp ramp)
+{
+    double light = look->light_angle * M_PI / 180;
+    return (Layers){
+        .ramp = ramp,
+        .details = look_details(look).wanted,
+        .relief = (float)look->relief,
+        .light_x = (float)cos(light),
+        .light_y = (float)sin(light),
+        .outline = (float)look->outline,
+        .outline_width = (float)(look->outline_width / 500),
+        .outline_colour = linear_colour(look->outline_colour),
+        .stripes = (float)look->stripes,
+        .traps = (float)look->traps,
+        .inside_orbit = look->inside == INSIDE_ORBIT,
+        .inside_colour = linear_colour(look->inside_colour),
+        .shift = (float)(look->shift - floor(look->shift)),
+    };
+}
+
+static PaintJob job_for(const Painter *painter, PaintStage stage, const Lattice *lattice)
+{
+    return (PaintJob){.stage = stage,
+                      .layers = painter->layers,
+                      .lattice = *lattice,
+                      .step = (float)lattice->step,
+                      .rows = lattice->rows};
+}
+
+static PaintJob job_to_shade(const Painter *painter, PaintStage stage, const Samples *samples)
+{
+    assert(samples->field.details || !painter->layers.details);
+    PaintJob job = job_for(painter, stage, &samples->lattice);
+    job.counts = samples->field.counts;
+    job.details = samples->field.details;
+    return job;
+}
+
+static bool prepare_glow(Painter *painter, const Look *look, const Samples *probe, Error *err)
+{
+    PaintJob job = job_to_shade(painter, PAINT_EMIT, probe);
+    if (!glow_spread(painter->glow, &job, glow_reach(look), &painter->layers.halo, err))
+        return false;
+    painter->layers.halo.strength = (float)(GLOW_GAIN * look->glow);
+    return true;
+}
+
+bool painter_prepare(Painter *painter, const Look *look, const Samples *probe, Error *err)
+{
+    if (!prepare_colours(painter, &look->palette, err) || !sort_survey(painter, probe, err))
+        return false;
+    Count base = ramp_build(look, painter->sorted, SURVEY_SIZE, painter->ramp);
+    if (!buffer_upload(painter->device, &painter->pieces, painter->ramp, sizeof painter->ramp, err))
+        return false;
+    painter->layers = layers_of(look, (Ramp){base, painter->pieces.data, painter->colours.data});
+    return look->glow <= 0 || prepare_glow(painter, look, probe, err);
+}
+
+static bool run(Painter *painter, const PaintJob *job, Error *err)
+{
+    return painter->device->backend->paint->paint(painter->device, job, err);
+}
+
+static bool run_to_target(Painter *painter, PaintJob *job, const PaintTarget *target, Error *err)
+{
+    job->top = target->top - job->lattice.top;
+    job->rows = target->rows;
+    job->format = target->format;
+    job->pixels = target->pixels;
+    assert(job->top >= 0 && job->top + job->rows <= job->lattice.rows);
+    return run(painter, job, err);
+}
+
+bool painter_draw(Painter *painter, const Samples *samples, const PaintTarget *target, Error *err)
+{
+    PaintJob job = job_to_shade(painter, PAINT_DRAW, samples);
+    return run_to_target(painter, &job, target, err);
+}
+
+static size_t canvas_size(const Canvas *canvas)
+{
+    return (size_t)canvas->lattice.width * (size_t)canvas->lattice.rows;
+}
+
+/* The marks that `wanted` was widened from follow it in the same buffer. */
+static void use_canvas(PaintJob *job, const Canvas *canvas)
+{
+    job->sums = canvas->sum.data;
+    job->wanted = canvas->wanted.data;
+    job->rough = job->wanted + canvas_size(canvas);
+}
+
+bool painter_begin(Painter *painter, Canvas *canvas, const Samples *samples, Error *err)
+{
+    canvas->lattice = samples->lattice;
+    if (!buffer_reserve(painter->device, &canvas->sum, canvas_size(canvas) * sizeof(Sum), err) ||
+        !buffer_reserve(painter->device, &canvas->wanted, 2 * canvas_size(canvas), err))
+        return false;
+    PaintJob job = job_to_shade(painter, PAINT_BEGIN, samples);
+    use_canvas(&job, canvas);
+    static const PaintStage stages[] = {PAINT_BEGIN, PAINT_MARK, PAINT_WIDEN};
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        job.stage = stages[i];
+        if (!run(painter, &job, err))
+            return false;
+    }
+    return true;
+}
+
+bool painter_add(Painter *painter, Canvas *canvas, const Samples *samples, Error *err)
+{
+    assert(samples->lattice.width == canvas->lattice.width &&
+           samples->lattice.rows == canvas->lattice.rows);
+    PaintJob job = job_to_shade(painter, PAINT_ADD, samples);
+    use_canvas(&job, canvas);
+    return run(painter, &job, err);
+}
+
+bool painter_resolve(Painter *painter, const Canvas *canvas, const PaintTarget *target, Error *err)
+{
+    PaintJob job = {.stage = PAINT_RESOLVE, .lattice = canvas->lattice};
+    use_canvas(&job, canvas);
+    return run_to_target(painter, &job, target, err);
+}
+
+void canvas_release(Device *device, Canvas *canvas)
+{
+    buffer_release(device, &canvas->sum);
+    buffer_release(device, &canvas->wanted);
+    *canvas = (Canvas){0};
+}

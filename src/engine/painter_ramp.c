@@ -1,0 +1,147 @@
+#include "engine/painter_ramp.h"
+
+#define QUANTILES 64
+#define LEAST_SPREAD 0.05
+#define STEEPEST_RISE 1e6
+
+/* The automatic mapping. */
+#define TURNS_PER_DOUBLING 0.27
+#define RIPPLE_HEIGHT 0.2 /* in turns of the palette */
+#define RIPPLE_LENGTH 1.0 /* of the shortest, in spreads */
+
+/* The escaped counts in view. Each figure is a mean over many ranks, so it moves smoothly as
+ * samples enter and leave the view. */
+typedef struct {
+    double low, spread, high;
+    double quantiles[QUANTILES]; /* each stands for the middle of its share */
+} Survey;
+
+static double mean_between(const Count *sorted, int count, double from, double to)
+{
+    int first = (int)(from * count);
+    int end = (int)fmax(floor(to * count), first + 1);
+    double sum = 0;
+    for (int i = first; i < end; i++)
+        sum += count_to_double(sorted[i]);
+    return sum / (end - first);
+}
+
+static Survey survey_counts(const Count *sorted, int count)
+{
+    static const Count nothing = 0;
+    while (count > 0 && !count_escaped(sorted[count - 1]))
+        count--;
+    if (count == 0) {
+        sorted = &nothing;
+        count = 1;
+    }
+    Survey survey = {.low = mean_between(sorted, count, 0, 0.02)};
+    survey.spread = fmax(mean_between(sorted, count, 0.3, 0.75) - survey.low, LEAST_SPREAD);
+    survey.high = fmax(mean_between(sorted, count, 0.9, 0.97), survey.low + LEAST_SPREAD);
+    for (int i = 0; i < QUANTILES; i++)
+        survey.quantiles[i] =
+            mean_between(sorted, count, (double)i / QUANTILES, (double)(i + 1) / QUANTILES);
+    return survey;
+}
+
+static double smooth_step(double t)
+{
+    t = t < 0 ? 0 : t > 1 ? 1 : t;
+    return t * t * (3 - 2 * t);
+}
+
+/* From -1 to 1 and back in each unit of phase; nearly a cosine. */
+static double wave(double phase)
+{
+    return 2 * smooth_step(fabs(2 * (phase - (double)(int64_t)phase) - 1)) - 1;
+}
+
+/* A logarithm of the count suits a shallow view, but in a deep one it gives a single colour.
+ * Stretching it to fit would make every colour crawl as the view moves. Instead, ripples are added,
+ * one for each power of two from the count's own size down to the spread of the counts near it.
+ * Each is a fixed function of the count, so a zoom only fades the shortest one in or out. */
+static double automatic_position(const Survey *survey, double count)
+{
+    double size = fmax(count, 0) + 1;
+    double above = count - survey->low;
+    double nearby = sqrt(above * above + survey->spread * survey->spread);
+    double coarsest = log2(size);
+    double position = TURNS_PER_DOUBLING * (coarsest - 2);
+    if (nearby >= size)
+        return position;
+    double finest = log2(nearby);
+    int octave = (int)floor(finest);
+    for (double phase = ldexp(size / RIPPLE_LENGTH, -octave - 2); octave < coarsest + 1; octave++) {
+        double weight =
+            smooth_step((octave + 1 - finest) / 2) - smooth_step((octave + 1 - coarsest) / 2);
+        position += RIPPLE_HEIGHT * weight * wave(phase + 0.618034 * (octave + 8));
+        phase /= 2;
+    }
+    return position;
+}
+
+static double histogram_position(const Survey *survey, double count)
+{
+    const double *quantiles = survey->quantiles;
+    if (count >= quantiles[QUANTILES - 1])
+        return 1 - 0.5 / QUANTILES;
+    if (count <= quantiles[0])
+        return 0.5 / QUANTILES;
+    int below = 0;
+    for (int stride = QUANTILES / 2; stride > 0; stride /= 2)
+        if (quantiles[below + stride] <= count)
+            below += stride;
+    double t = (count - quantiles[below]) / (quantiles[below + 1] - quantiles[below]);
+    return (below + 0.5 + t) / QUANTILES;
+}
+
+static double transfer(Mapping mapping, double count)
+{
+    if (mapping == MAPPING_ROOT)
+        return sqrt(fmax(count, 0));
+    return mapping == MAPPING_LOG ? log(fmax(count, 1)) : count;
+}
+
+/* Counted from the lowest in view; otherwise the root and the log of a deep view are straight. */
+static double transfer_in_view(Mapping mapping, const Survey *survey, double count)
+{
+    double above = count - survey->low;
+    return copysign(transfer(mapping, 1 + fabs(above)) - transfer(mapping, 1), above);
+}
+
+static double position_of(const Look *look, const Survey *survey, double count)
+{
+    if (look->mapping == MAPPING_AUTO)
+        return automatic_position(survey, count);
+    if (look->mapping == MAPPING_HISTOGRAM)
+        return histogram_position(survey, count);
+    if (look->period > 0)
+        return transfer(look->mapping, count) / fmax(look->period, 1e-100);
+    return transfer_in_view(look->mapping, survey, count) /
+           transfer_in_view(look->mapping, survey, survey->high);
+}
+
+static void fill_side(const Look *look, const Survey *survey, double base, double direction,
+                      RampPiece *pieces)
+{
+    const double lowest_count = -64;
+    double start = look->density * position_of(look, survey, base) + look->shift;
+    for (int knot = 0; knot < RAMP_SIDE; knot++) {
+        double count = base + direction * ramp_knot_distance(knot + 1);
+        double end = start;
+        if (base + direction * ramp_knot_distance(knot) > lowest_count)
+            end = look->density * position_of(look, survey, count) + look->shift;
+        double rise = fabs(end - start) < STEEPEST_RISE ? end - start : STEEPEST_RISE;
+        pieces[knot] = (RampPiece){(float)(start - floor(start)), (float)rise};
+        start = end;
+    }
+}
+
+Count ramp_build(const Look *look, const Count *sorted, int count, RampPiece *pieces)
+{
+    Survey survey = survey_counts(sorted, count);
+    Count base = (Count)(survey.low * (double)COUNT_ONE);
+    fill_side(look, &survey, count_to_double(base), 1, pieces);
+    fill_side(look, &survey, count_to_double(base), -1, pieces + RAMP_SIDE);
+    return base;
+}

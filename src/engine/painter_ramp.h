@@ -1,0 +1,10 @@
+/* The mappings: where in the palette each count falls, given the counts in view. */
+#pragma once
+
+#include "kernel/ramp.h"
+#include "scene/look.h"
+
+#define RAMP_PIECES (2 * RAMP_SIDE)
+
+/* Fills RAMP_PIECES pieces from the probe's counts, in rising order. Returns their base. */
+Count ramp_build(const Look *look, const Count *sorted, int count, RampPiece *pieces);

@@ -1,0 +1,118 @@
+/* The layers of a look, each a function of one sample. Lengths are in half-heights of the view. */
+#pragma once
+
+#include "kernel/ramp.h"
+
+/* The glow, as three planes of linear light on a grid that is centred on the view. */
+typedef struct {
+    const float *planes; /* NULL if there is no glow */
+    int width, height;   /* of the grid */
+    float cells_per_unit;
+    float strength;
+} Halo;
+
+typedef struct {
+    Ramp ramp;
+    bool details; /* whether the layers read Details */
+    float relief, light_x, light_y;
+    float outline, outline_width;
+    Rgb outline_colour;
+    float stripes, traps;
+    bool inside_orbit;
+    Rgb inside_colour;
+    float shift;
+    Halo halo;
+} Layers;
+
+/* The gradient of the count, with y up. Its length is near 1 / (distance to the set) at any depth,
+ * which is why one lighting model serves every view. */
+typedef struct {
+    float x, y;
+} Slope;
+
+KERNEL_FN Slope slope_from_detail(const Detail *detail, float step)
+{
+    float squared = detail->away_x * detail->away_x + detail->away_y * detail->away_y;
+    float scale = -1.442695F / (at_least(squared, 1e-12F) * step);
+    Slope slope = {detail->away_x * scale, detail->away_y * scale};
+    return slope;
+}
+
+#define RELIEF_HEIGHT 0.02F /* of one iteration */
+
+/* Lights the count as a landscape whose ridges are the boundary. Level ground keeps its colour. */
+KERNEL_FN Rgb layer_relief(const Layers *layers, Rgb colour, Slope slope)
+{
+    float x = at_most(at_least(slope.x * RELIEF_HEIGHT, -1e15F), 1e15F);
+    float y = at_most(at_least(slope.y * RELIEF_HEIGHT, -1e15F), 1e15F);
+    float up = 1 / sqrtf(1 + x * x + y * y);
+    float facing = -(x * layers->light_x + y * layers->light_y) * up;
+    float diffuse = at_least(0.35F + 0.65F * up + 0.8F * facing, 0.05F);
+    float gloss = at_least(0.7071F * (facing + up), 0);
+    gloss *= gloss;
+    gloss *= gloss;
+    gloss *= gloss;
+    gloss = 0.3F * layers->relief * gloss * gloss * at_least(facing, 0);
+    Rgb lit = rgb_scale(colour, 1 + layers->relief * (diffuse - 1));
+    lit = rgb_of(at_most(lit.r, 1), at_most(lit.g, 1), at_most(lit.b, 1));
+    return rgb_screen(lit, rgb_of(gloss, gloss, gloss));
+}
+
+KERNEL_FN Rgb layer_outline(const Layers *layers, Rgb colour, const Detail *detail, float step)
+{
+    float scale = step / layers->outline_width;
+    float x = detail->away_x * scale;
+    float y = detail->away_y * scale;
+    return rgb_mix(colour, layers->outline_colour, layers->outline / (1 + x * x + y * y));
+}
+
+/* Steepens an average in [0, 1], which seldom strays far from a half, into (-1, 1). */
+KERNEL_FN float contrast(float average)
+{
+    float away = 6 * (average - 0.5F);
+    return away / sqrtf(1 + away * away);
+}
+
+/* Stripes and traps move through the palette, so they keep to its colours. */
+KERNEL_FN Rgb layer_orbit(const Layers *layers, float position, const Detail *detail)
+{
+    float stripe = layers->stripes * contrast(detail->stripe);
+    float trap = layers->traps * detail->trap;
+    Rgb colour = ramp_colour(&layers->ramp, position + 0.15F * stripe + trap);
+    return rgb_scale(colour, 1 + 0.6F * at_most(stripe, 0));
+}
+
+KERNEL_FN Rgb layer_inside(const Layers *layers, const Detail *detail)
+{
+    float position = layers->shift + 0.2F * at_most(at_least(detail->closest, -1e7F), 1e7F);
+    return rgb_mix(layers->inside_colour, ramp_colour(&layers->ramp, position), 0.4F);
+}
+
+/* What a colour gives to the glow: the bright parts give far more than their share. */
+KERNEL_FN Rgb glow_emitted(Rgb colour)
+{
+    return rgb_scale(colour, rgb_luminance(colour));
+}
+
+KERNEL_FN Rgb halo_cell(const Halo *halo, int index)
+{
+    int size = halo->width * halo->height;
+    return rgb_of(halo->planes[index], halo->planes[index + size], halo->planes[index + 2 * size]);
+}
+
+/* `right` and `down` are from the centre of the view. */
+KERNEL_FN Rgb layer_glow(const Halo *halo, Rgb colour, float right, float down)
+{
+    float last_x = (float)(halo->width - 1);
+    float last_y = (float)(halo->height - 1);
+    float x = at_most(at_least(right * halo->cells_per_unit + 0.5F * last_x, 0), last_x - 1);
+    float y = at_most(at_least(down * halo->cells_per_unit + 0.5F * last_y, 0), last_y - 1);
+    int index = (int)y * halo->width + (int)x;
+    float across = x - (float)(int)x;
+    Rgb upper = rgb_mix(halo_cell(halo, index), halo_cell(halo, index + 1), across);
+    index += halo->width;
+    Rgb lower = rgb_mix(halo_cell(halo, index), halo_cell(halo, index + 1), across);
+    Rgb light = rgb_scale(rgb_mix(upper, lower, y - (float)(int)y), halo->strength);
+    return rgb_screen(colour,
+                      rgb_of(clamp_unit(light.r), clamp_unit(light.g), clamp_unit(light.b)));
+}
