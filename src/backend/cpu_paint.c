@@ -1,3 +1,11 @@
+/* Clang vectorises such loops by itself; GCC at -O2 has to be asked. */
+#ifdef __clang__
+#define INDEPENDENT_ITERATIONS
+#else
+#pragma GCC optimize("tree-vectorize", "vect-cost-model=dynamic", "no-trapping-math")
+#define INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#endif
+
 #include "backend/cpu.h"
 #include "backend/paint.h"
 #include "base/memory.h"
@@ -14,7 +22,7 @@ KERNEL_FN void paint_row(const PaintJob *shared, int y, PaintStage stage, bool p
     const PaintJob job = *shared;
     const int last = job.lattice.width - 1;
     const Cell first = cell_at(&job, 0, y);
-#pragma GCC ivdep
+    INDEPENDENT_ITERATIONS
     for (int x = 1; x < last; x++)
         paint_cell(&job, (Cell){x, y, x - 1, x + 1, first.up, first.down}, stage, plain);
     for (int x = 0; x <= last; x += last > 0 ? last : 1)

@@ -1,11 +1,11 @@
-/* A back end's colouring. Every array is device memory, and no call waits for the device. */
+/* A back end's colouring. Every array is device memory. */
 #pragma once
 
 #include "backend/backend.h"
 #include "kernel/paint.h"
 
 /* Plans for transforming one size of real plane. Its spectrum has `height` rows of `width / 2 + 1`
- * bins. Both must begin at a multiple of 16 bytes. */
+ * bins. Each side is at least 2. Both must begin at a multiple of 16 bytes. */
 typedef struct Fourier Fourier;
 
 struct PaintOps {
