@@ -35,7 +35,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(NUMBERS REQUIRED IMPORTED_TARGET mpfr gmp)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3f)
 pkg_check_modules(FILES REQUIRED IMPORTED_TARGET libpng tomlplusplus)
-pkg_check_modules(WINDOW REQUIRED IMPORTED_TARGET glfw3 glew imgui)
+pkg_check_modules(WINDOW REQUIRED IMPORTED_TARGET glfw3 glew imgui fontconfig)
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
 find_package(OpenEXR 3.1 REQUIRED)
 
@@ -57,7 +57,7 @@ fatou_layer(formats scene PkgConfig::FILES OpenEXR::OpenEXRCore)
 fatou_layer(export engine formats)
 fatou_layer(viewer export PkgConfig::WINDOW)
 fatou_layer(cli viewer PkgConfig::POPT)
-target_compile_definitions(cli PRIVATE FATOU_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(cli PUBLIC FATOU_VERSION="${PROJECT_VERSION}")
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${CMAKE_SOURCE_DIR} shaders/* assets/*)
 add_custom_command(

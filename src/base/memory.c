@@ -42,3 +42,19 @@ char *text_vformat(const char *format, va_list args)
     char *text = NULL;
     return checked(vasprintf(&text, format, args) < 0 ? NULL : text);
 }
+
+void text_replace(char **text, char *replacement)
+{
+    free(*text);
+    *text = replacement;
+}
+
+void text_append(char **text, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *ending = text_vformat(format, args);
+    va_end(args);
+    text_replace(text, text_format("%s%s", *text ? *text : "", ending));
+    free(ending);
+}

@@ -15,3 +15,8 @@ char *text_copy(const char *text);
 char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 char *text_vformat(const char *format, va_list args)
     __attribute__((format(printf, 1, 0), returns_nonnull));
+
+/* Frees `*text` and puts `replacement` there. Either may be NULL. */
+void text_replace(char **text, char *replacement);
+/* Adds to the end of `*text`, which may be NULL. */
+void text_append(char **text, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -7,7 +7,7 @@
 void terminal_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Draws a bar with the time left, if standard error is a terminal and the work lasts. From the
- * first call on, SIGINT, SIGTERM and SIGHUP make it cancel the work; a second Ctrl+C kills. */
+ * first call on, SIGINT, SIGTERM and SIGHUP make it cancel the work. */
 const Monitor *terminal_monitor(void);
 
 /* Removes the bar. Call it before printing results; main calls it when the command ends. */

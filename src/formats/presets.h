@@ -13,6 +13,8 @@ typedef struct {
 /* Presets are sorted by name. */
 int preset_count(void);
 Preset preset_at(int index);
+/* Every name, joined. The caller frees the text. */
+char *preset_names(const char *separator);
 
 /* As scene_from_toml. For an unknown name, the message lists the presets. */
 bool preset_load(const char *name, Scene *scene, Error *err);

@@ -11,6 +11,7 @@
 char *scene_to_toml(const Scene *scene);
 
 /* Keys that are left out take their defaults. On success these release `scene`, which may be
- * zeroed, and replace it; on failure they leave it alone. Messages give the line but not the file. */
+ * zeroed, and replace it; on failure they leave it alone. Messages give the line but not the file.
+ */
 bool scene_from_toml(const char *text, size_t size, Scene *scene, Error *err);
 bool scene_from_toml_tree(const TomlNode *root, Scene *scene, Error *err);

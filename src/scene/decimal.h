@@ -32,3 +32,11 @@ mpfr_prec_t decimal_precision(const char *text);
 void decimal_to_mpfr(mpfr_t value, const char *text);
 /* Of the absolute value; -infinity for 0. */
 double decimal_log2(const char *text);
+
+/* These two work on the digits themselves, which is exact and, for the coordinates of a deep view,
+ * far quicker than converting to binary. */
+
+/* a + b, each rounded to `places` after the point first. */
+char *decimal_add(const char *a, const char *b, long places);
+/* a - b, to 17 significant digits. */
+void decimal_difference(mpfr_t difference, const char *a, const char *b);

@@ -27,7 +27,7 @@ typedef struct {
     double min, max;
     bool logarithmic;                 /* a slider for it should be */
     const char *(*choice)(int index); /* NULL past the last; also suggestions for SETTING_CUSTOM */
-    bool (*parse)(Scene *scene, const char *text, Error *err);
+    bool (*parse)(Scene *scene, const char *text, Error *err); /* overrides the type's own */
     char *(*format)(const Scene *scene);
 } Setting;
 
@@ -45,3 +45,12 @@ const Setting *setting_find(const char *key);
 bool setting_parse(const Setting *setting, Scene *scene, const char *text, Error *err);
 /* Text that parses back to the same value. The caller frees it. */
 char *setting_format(const Setting *setting, const Scene *scene);
+/* Its choices or suggestions, joined; "" if it has none. The caller frees the text. */
+char *setting_choices(const Setting *setting, const char *separator);
+
+typedef bool SettingGiven(const void *context, const char *key);
+
+/* For a default scene to which some settings were applied. A place or a formula without a Julia
+ * parameter means the parameter plane, and what is left out of the view comes from the home view.
+ */
+void settings_fill_gaps(Scene *scene, SettingGiven *given, const void *context);

@@ -1,0 +1,25 @@
+#include "cli/command.h"
+
+#include "formats/scene_toml.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool run(const Invocation *invocation, Error *err)
+{
+    (void)err;
+    char *text = scene_to_toml(&invocation->scene);
+    fputs(text, stdout);
+    free(text);
+    return true;
+}
+
+const Command show_command = {
+    .name = "show",
+    .usage = "[FILE] [options]",
+    .summary = "print the resolved scene as TOML",
+    .description = "Prints every setting of the scene, as a scene file.",
+    .takes_scene = true,
+    .takes_device = true,
+    .run = run,
+};

@@ -1,0 +1,11 @@
+#include "cli/command.h"
+
+/* In the order that help lists them. The first runs when no command is named. */
+/* clang-format off */
+const Command *const commands[] = {
+    &render_command,
+    &show_command,
+    &devices_command,
+    NULL,
+};
+/* clang-format on */

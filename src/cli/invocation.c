@@ -1,0 +1,188 @@
+#include "cli/invocation.h"
+
+#include "base/memory.h"
+#include "cli/options.h"
+#include "cli/terminal.h"
+#include "formats/open.h"
+#include "formats/palette_file.h"
+#include "formats/presets.h"
+#include "scene/decimal.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define MAX_DEVICE_INDEX 255
+#define MAX_THREADS 1024
+
+const char *invocation_value(const Invocation *invocation, const char *name)
+{
+    for (int i = invocation->argument_count - 1; i >= 0; i--)
+        if (strcmp(invocation->arguments[i].name, name) == 0)
+            return invocation->arguments[i].value;
+    return NULL;
+}
+
+bool invocation_integer(const Invocation *invocation, const char *name, int64_t min, int64_t max,
+                        int64_t *value, Error *err)
+{
+    const char *text = invocation_value(invocation, name);
+    return !text || decimal_read_integer(text, min, max, value, err) ||
+           error_prefix(err, "--%s", name);
+}
+
+bool invocation_real(const Invocation *invocation, const char *name, double min, double max,
+                     double *value, Error *err)
+{
+    const char *text = invocation_value(invocation, name);
+    return !text || decimal_read_real(text, min, max, value, err) ||
+           error_prefix(err, "--%s", name);
+}
+
+static bool find_word(const char *words, const char *text, int *index)
+{
+    const char *at = words;
+    for (int i = 0; *at; i++) {
+        size_t length = strcspn(at, "|");
+        if (length == strlen(text) && strncasecmp(at, text, length) == 0) {
+            *index = i;
+            return true;
+        }
+        at += length + (at[length] == '|');
+    }
+    return false;
+}
+
+bool invocation_choice(const Invocation *invocation, const char *name, int *index, Error *err)
+{
+    const char *text = invocation_value(invocation, name);
+    if (!text)
+        return true;
+    OptionList list = option_list(invocation->command);
+    const ListedOption *listed = list.items;
+    while (strcmp(listed->option.name, name) != 0)
+        listed++;
+    bool ok = find_word(listed->choices, text, index) ||
+              error_set(err, ERROR_INPUT, "--%s: \"%.40s\" is not one of %s", name, text,
+                        listed->choices);
+    option_list_release(&list);
+    return ok;
+}
+
+/* Prints the warning and the list of entries, and releases the notes. */
+static void report_notes(Notes *notes)
+{
+    if (notes->warning)
+        terminal_say("%s", notes->warning);
+    if (notes->entry_count > 0)
+        terminal_say("the entries for --entry are:");
+    for (int i = 0; i < notes->entry_count; i++) {
+        const Entry *entry = &notes->entries[i];
+        if (entry->refusal)
+            fprintf(stderr, "  %s (%s)\n", entry->name, entry->refusal);
+        else
+            fprintf(stderr, "  %s\n", entry->name);
+    }
+    notes_release(notes);
+}
+
+static bool apply_setting(const Invocation *invocation, const Setting *setting, const char *value,
+                          Scene *scene, Error *err)
+{
+    if (strcmp(setting->key, "palette") != 0 || !(palette_file_named(value) || strchr(value, '/')))
+        return setting_parse(setting, scene, value, err);
+    Notes notes = {0};
+    bool ok = palette_file_open(value, invocation->entry, &scene->look.palette, &notes, err);
+    report_notes(&notes);
+    return ok;
+}
+
+bool invocation_apply(const Invocation *invocation, Scene *scene, Error *err)
+{
+    for (int i = 0; i < invocation->argument_count; i++) {
+        const Argument *argument = &invocation->arguments[i];
+        const Setting *setting = setting_find(argument->name);
+        if (setting && !apply_setting(invocation, setting, argument->value, scene, err))
+            return error_prefix(err, "--%s", argument->name);
+    }
+    return scene_check(scene, err) ||
+           error_prefix(err, invocation_value(invocation, "power") ? "--power" : "--formula");
+}
+
+static bool open_file(Invocation *invocation, Error *err)
+{
+    Notes notes = {0};
+    bool ok = open_scene_file(invocation->file, invocation->entry, &invocation->scene, &notes, err);
+    if (!ok && notes.entry_count > 0 && !invocation->entry && invocation->command->offers_entries) {
+        invocation->needs_entry = true;
+        *err = (Error){0};
+        notes_release(&notes);
+        return true;
+    }
+    invocation->warning = text_copy(notes.warning);
+    report_notes(&notes);
+    return ok;
+}
+
+static bool was_given(const void *invocation, const char *key)
+{
+    return invocation_value(invocation, key) != NULL;
+}
+
+static bool resolve_scene(Invocation *invocation, Error *err)
+{
+    const char *preset = invocation_value(invocation, "preset");
+    invocation->entry = invocation_value(invocation, "entry");
+    invocation->scene = scene_default();
+    invocation->scene_given = preset || invocation->file;
+    for (int i = 0; i < invocation->argument_count; i++)
+        invocation->scene_given |= setting_find(invocation->arguments[i].name) != NULL;
+
+    if (preset && invocation->file)
+        return error_set(err, ERROR_INPUT, "--preset: give a preset or a FILE, not both");
+    if (invocation->entry && !invocation->file && !was_given(invocation, "palette"))
+        return error_set(err, ERROR_INPUT, "--entry: there is no FILE to pick it from");
+    if (preset && !preset_load(preset, &invocation->scene, err))
+        return error_prefix(err, "--preset");
+    if (invocation->file && !open_file(invocation, err))
+        return false;
+    if (!invocation_apply(invocation, &invocation->scene, err))
+        return false;
+    if (!preset && !invocation->file)
+        settings_fill_gaps(&invocation->scene, was_given, invocation);
+    return true;
+}
+
+static bool resolve_device(Invocation *invocation, Error *err)
+{
+    int backend = 0;
+    int precision = PRECISION_AUTO;
+    int64_t index = 0;
+    int64_t threads = 0;
+    if (!invocation_choice(invocation, "backend", &backend, err) ||
+        !invocation_choice(invocation, "precision", &precision, err) ||
+        !invocation_integer(invocation, "device", 0, MAX_DEVICE_INDEX, &index, err) ||
+        !invocation_integer(invocation, "threads", 1, MAX_THREADS, &threads, err))
+        return false;
+    invocation->precision = (Precision)precision;
+    invocation->device = (DeviceDesc){.backend = backend ? backends[backend - 1]->name : NULL,
+                                      .index = (int)index,
+                                      .threads = (int)threads};
+    return true;
+}
+
+bool invocation_resolve(Invocation *invocation, Error *err)
+{
+    return resolve_device(invocation, err) &&
+           (!invocation->command->takes_scene || resolve_scene(invocation, err));
+}
+
+Device *invocation_open_device(const Invocation *invocation, Error *err)
+{
+    Error passed_over = {0};
+    Device *device = device_open(&invocation->device, &passed_over, err);
+    if (device && passed_over.kind != ERROR_NONE)
+        terminal_say("using the CPU: %s", passed_over.message);
+    return device;
+}

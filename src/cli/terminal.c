@@ -1,0 +1,127 @@
+#include "cli/terminal.h"
+
+#include "base/clock.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#define QUIET_MS 300 /* work that ends sooner draws no bar */
+#define REDRAW_MS 100
+#define ESTIMATE_AFTER_MS 1000
+#define BAR_WIDTH 24
+#define ERASE_TO_END "\033[K"
+
+/* A process has one terminal and one set of signal handlers, so their state is static. */
+static struct {
+    atomic_bool interrupted;
+    bool started, draws, drawn;
+    double next_draw_ms;
+    char stage[64];
+    double stage_ms, first_fraction;
+} terminal; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+
+void terminal_clear(void)
+{
+    if (terminal.drawn)
+        fputs("\r" ERASE_TO_END, stderr);
+    terminal.drawn = false;
+}
+
+void terminal_say(const char *format, ...)
+{
+    terminal_clear();
+    va_list args;
+    va_start(args, format);
+    fputs("fatou: ", stderr);
+    vfprintf(stderr, format, args);
+    fputc('\n', stderr);
+    va_end(args);
+}
+
+static void describe_time_left(char *text, size_t size, double fraction, double elapsed_ms)
+{
+    /* Resumed work starts part of the way along. */
+    double done = fraction - terminal.first_fraction;
+    if (elapsed_ms < ESTIMATE_AFTER_MS || done <= 0)
+        return;
+    double seconds = ceil(elapsed_ms / 1000 * (1 - fraction) / done);
+    if (seconds < 60)
+        snprintf(text, size, "%.0f s left", seconds);
+    else if (seconds < 3600)
+        snprintf(text, size, "%.0f min %02.0f s left", floor(seconds / 60), fmod(seconds, 60));
+    else
+        snprintf(text, size, "%.0f h %02.0f min left", floor(seconds / 3600),
+                 floor(fmod(seconds, 3600) / 60));
+}
+
+static void draw(double fraction, double now)
+{
+    char bar[BAR_WIDTH + 1] = "";
+    memset(bar, '-', BAR_WIDTH);
+    memset(bar, '#', (size_t)(fraction * BAR_WIDTH));
+    char left[48] = "";
+    describe_time_left(left, sizeof left, fraction, now - terminal.stage_ms);
+    char line[192];
+    snprintf(line, sizeof line, "%s [%s] %3.0f%%  %s", terminal.stage, bar, floor(fraction * 100),
+             left);
+
+    /* A line that wrapped could not be drawn over. */
+    struct winsize size = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+    fprintf(stderr, "\r%.*s" ERASE_TO_END, size.ws_col ? size.ws_col - 1 : 79, line);
+    terminal.drawn = true;
+    terminal.next_draw_ms = now + REDRAW_MS;
+}
+
+static bool report(void *context, const char *stage, double fraction)
+{
+    (void)context;
+    if (terminal.draws) {
+        double now = clock_ms();
+        fraction = fmin(fmax(fraction, 0), 1);
+        if (strncmp(stage, terminal.stage, sizeof terminal.stage - 1) != 0 ||
+            fraction < terminal.first_fraction) {
+            snprintf(terminal.stage, sizeof terminal.stage, "%s", stage);
+            terminal.stage_ms = now;
+            terminal.first_fraction = fraction;
+        }
+        if (now >= terminal.next_draw_ms)
+            draw(fraction, now);
+    }
+    return !atomic_load(&terminal.interrupted);
+}
+
+static void interrupt(int signal_number)
+{
+    (void)signal_number;
+    atomic_store(&terminal.interrupted, true);
+}
+
+static void catch_signals(void)
+{
+    struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
+    sigaction(SIGTERM, &action, NULL);
+    struct sigaction hangup;
+    /* Under nohup it is ignored, and must stay so. */
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+        sigaction(SIGHUP, &action, NULL);
+    sigaction(SIGINT, &action, NULL);
+}
+
+const Monitor *terminal_monitor(void)
+{
+    static const Monitor monitor = {.report = report};
+    if (!terminal.started) {
+        terminal.started = true;
+        terminal.draws = isatty(STDERR_FILENO);
+        terminal.next_draw_ms = clock_ms() + QUIET_MS;
+        catch_signals();
+    }
+    return &monitor;
+}

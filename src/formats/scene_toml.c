@@ -1,0 +1,92 @@
+#include "formats/scene_toml.h"
+
+#include "base/memory.h"
+#include "scene/decimal.h"
+#include "scene/settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool needs_quotes(const Setting *setting, const char *value)
+{
+    if (setting->type == SETTING_CUSTOM)
+        return !*value || value[strspn(value, "0123456789")];
+    return setting->type != SETTING_REAL && setting->type != SETTING_INT &&
+           setting->type != SETTING_BOOL;
+}
+
+char *scene_to_toml(const Scene *scene)
+{
+    char *text = text_copy("");
+    for (int i = 0; i < setting_count(); i++) {
+        const Setting *setting = setting_at(i);
+        char *value = setting_format(setting, scene);
+        if (needs_quotes(setting, value))
+            text_replace(&value, toml_quote(value));
+        text_append(&text, "%s = %s\n", setting->key, value);
+        free(value);
+    }
+    /* Last, so that a file that was cut short cannot pass for a whole one. */
+    text_append(&text, "format = %d\n", SCENE_FORMAT);
+    return text;
+}
+
+static bool check_format(const TomlNode *root, Error *err)
+{
+    if (root->count == 0)
+        return error_set(err, ERROR_INPUT, "it is empty");
+    const TomlNode *node = toml_find(root, "format");
+    if (!node)
+        return error_set(err, ERROR_INPUT,
+                         "it has no line \"format = %d\", so it was cut short or is not a scene",
+                         SCENE_FORMAT);
+    int64_t format = 0;
+    if (!decimal_read_integer(node->text ? node->text : "", 1, INT32_MAX, &format, err))
+        return error_prefix(err, "line %d: format", node->line);
+    if (format > SCENE_FORMAT)
+        return error_set(err, ERROR_INPUT,
+                         "line %d: format %d needs a newer fatou; this one reads format %d",
+                         node->line, (int)format, SCENE_FORMAT);
+    return true;
+}
+
+static bool apply(const TomlNode *node, Scene *scene, Error *err)
+{
+    const Setting *setting = setting_find(node->key);
+    if (!setting)
+        return error_set(err, ERROR_INPUT, "line %d: there is no setting called \"%.40s\"",
+                         node->line, node->key);
+    if (!node->text)
+        return error_set(err, ERROR_INPUT, "line %d: %s takes one value, not a list or a table",
+                         node->line, node->key);
+    return setting_parse(setting, scene, node->text, err) ||
+           error_prefix(err, "line %d: %s", node->line, node->key);
+}
+
+static bool has_key(const void *root, const char *key)
+{
+    return toml_find(root, key) != NULL;
+}
+
+bool scene_from_toml_tree(const TomlNode *root, Scene *scene, Error *err)
+{
+    Scene read = scene_default();
+    bool ok = check_format(root, err);
+    for (int i = 0; ok && i < root->count; i++)
+        ok = strcmp(root->children[i].key, "format") == 0 || apply(&root->children[i], &read, err);
+    ok = ok && scene_check(&read, err);
+    if (ok) {
+        settings_fill_gaps(&read, has_key, root);
+        scene_assign(scene, &read);
+    }
+    scene_release(&read);
+    return ok;
+}
+
+bool scene_from_toml(const char *text, size_t size, Scene *scene, Error *err)
+{
+    TomlNode *root = toml_parse(text, size, err);
+    bool ok = root && scene_from_toml_tree(root, scene, err);
+    toml_destroy(root);
+    return ok;
+}

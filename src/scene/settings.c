@@ -1,0 +1,343 @@
+#include "scene/settings.h"
+
+#include "base/memory.h"
+#include "scene/decimal.h"
+#include "scene/formulas.h"
+#include "scene/view.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* The settings that need more than their type gives. */
+
+static bool parse_zoom(Scene *scene, const char *text, Error *err)
+{
+    char *zoom = decimal_read(text, err);
+    if (!zoom)
+        return false;
+    double exponent = decimal_log2(zoom) * log10(2);
+    const double rounding = 1e-10;
+    if (zoom[0] == '-' || exponent < SCENE_MIN_ZOOM_EXPONENT - rounding ||
+        exponent > SCENE_MAX_ZOOM_EXPONENT + rounding) {
+        free(zoom);
+        return error_set(err, ERROR_INPUT, "\"%.40s\" is not a number from 1e%d to 1e%d", text,
+                         SCENE_MIN_ZOOM_EXPONENT, SCENE_MAX_ZOOM_EXPONENT);
+    }
+    text_replace(&scene->zoom, zoom);
+    return true;
+}
+
+/* The table's range suits a slider, but more than a full turn is a fair thing to ask for. */
+static bool parse_angle(const char *text, double *degrees, Error *err)
+{
+    if (!decimal_read_real(text, -1e9, 1e9, degrees, err))
+        return false;
+    if (fabs(*degrees) > 360)
+        *degrees = fmod(*degrees, 360);
+    return true;
+}
+
+static bool parse_rotate(Scene *scene, const char *text, Error *err)
+{
+    return parse_angle(text, &scene->rotate, err);
+}
+
+static bool parse_stretch_angle(Scene *scene, const char *text, Error *err)
+{
+    return parse_angle(text, &scene->stretch_angle, err);
+}
+
+static bool check_coordinate(const char *text, Error *err)
+{
+    double value = 0;
+    return decimal_read_real(text, -SCENE_MAX_COORDINATE, SCENE_MAX_COORDINATE, &value, err);
+}
+
+static bool parse_julia(Scene *scene, const char *text, Error *err)
+{
+    char *re = NULL;
+    char *im = NULL;
+    if (*text && !(decimal_read_pair(text, &re, &im, err) && check_coordinate(re, err) &&
+                   check_coordinate(im, err))) {
+        free(re);
+        free(im);
+        return false;
+    }
+    text_replace(&scene->julia_re, re);
+    text_replace(&scene->julia_im, im);
+    return true;
+}
+
+static char *format_julia(const Scene *scene)
+{
+    return scene->julia_re ? text_format("%s,%s", scene->julia_re, scene->julia_im) : text_copy("");
+}
+
+static bool parse_iterations(Scene *scene, const char *text, Error *err)
+{
+    int64_t limit = 0;
+    if (strcasecmp(text, "auto") != 0 &&
+        !decimal_read_integer(text, 1, SCENE_MAX_ITERATIONS, &limit, err))
+        return false;
+    scene->iterations = (uint64_t)limit;
+    return true;
+}
+
+static char *format_iterations(const Scene *scene)
+{
+    return scene->iterations ? text_format("%" PRIu64, scene->iterations) : text_copy("auto");
+}
+
+static bool parse_size(Scene *scene, const char *text, Error *err)
+{
+    size_t cross = strcspn(text, "xX");
+    if (!text[cross])
+        return error_set(err, ERROR_INPUT, "\"%.40s\" is not a size such as 1920x1080", text);
+    char *before = text_format("%.*s", (int)cross, text);
+    int64_t width = 0;
+    int64_t height = 0;
+    bool ok = decimal_read_integer(before, 1, SCENE_MAX_SIDE, &width, err) &&
+              decimal_read_integer(text + cross + 1, 1, SCENE_MAX_SIDE, &height, err);
+    free(before);
+    if (ok) {
+        scene->width = (int)width;
+        scene->height = (int)height;
+    }
+    return ok;
+}
+
+static char *format_size(const Scene *scene)
+{
+    return text_format("%dx%d", scene->width, scene->height);
+}
+
+static const char *formula_name(int index)
+{
+    return index < formula_count ? formulas[index].name : NULL;
+}
+
+static const char *iterations_suggestion(int index)
+{
+    return index == 0 ? "auto" : NULL;
+}
+
+/* clang-format off */
+static const Setting scene_settings[] = {
+    {.key = "formula", .label = "Formula", .group = "Fractal", .value = "NAME",
+     .help = "what is iterated", .type = SETTING_CHOICE, .offset = offsetof(Scene, formula),
+     .choice = formula_name},
+    {.key = "power", .label = "Power", .group = "Fractal", .value = "N",
+     .help = "the power of z; only mandelbrot has more than 2", .type = SETTING_INT,
+     .offset = offsetof(Scene, power), .min = 2, .max = 8},
+    {.key = "julia", .label = "Julia c", .group = "Fractal", .value = "RE,IM",
+     .help = "draw the Julia set of this parameter; empty for the parameter plane",
+     .type = SETTING_CUSTOM, .parse = parse_julia, .format = format_julia},
+    {.key = "iterations", .label = "Iterations", .group = "Fractal", .value = "N|auto",
+     .help = "the iteration limit, up to 1e12", .type = SETTING_CUSTOM, .min = 1,
+     .max = SCENE_MAX_ITERATIONS, .logarithmic = true, .choice = iterations_suggestion,
+     .parse = parse_iterations, .format = format_iterations},
+    {.key = "bailout", .label = "Bailout", .group = "Fractal", .value = "R",
+     .help = "the escape radius", .type = SETTING_REAL, .offset = offsetof(Scene, bailout),
+     .min = 2, .max = 1e6, .logarithmic = true},
+
+    {.key = "re", .label = "Real", .group = "View", .value = "X",
+     .help = "real part of the centre, with up to a million digits", .type = SETTING_DECIMAL,
+     .offset = offsetof(Scene, re), .min = -SCENE_MAX_COORDINATE, .max = SCENE_MAX_COORDINATE},
+    {.key = "im", .label = "Imaginary", .group = "View", .value = "Y",
+     .help = "imaginary part of the centre; the axis points up", .type = SETTING_DECIMAL,
+     .offset = offsetof(Scene, im), .min = -SCENE_MAX_COORDINATE, .max = SCENE_MAX_COORDINATE},
+    {.key = "zoom", .label = "Zoom", .group = "View", .value = "Z",
+     .help = "magnification, up to 1e100000; half the picture's height is 2/zoom",
+     .type = SETTING_DECIMAL, .offset = offsetof(Scene, zoom), .parse = parse_zoom},
+    {.key = "rotate", .label = "Rotation", .group = "View", .value = "DEG",
+     .help = "turn the view anticlockwise, and so the picture clockwise", .type = SETTING_REAL,
+     .offset = offsetof(Scene, rotate), .min = -180, .max = 180, .parse = parse_rotate},
+    {.key = "mirror", .label = "Mirror", .group = "View",
+     .help = "flip the picture top to bottom", .type = SETTING_BOOL,
+     .offset = offsetof(Scene, mirror)},
+    {.key = "stretch", .label = "Stretch", .group = "View", .value = "S",
+     .help = "scale the view by S along the stretch angle and by 1/S across it",
+     .type = SETTING_REAL, .offset = offsetof(Scene, stretch), .min = 1 / SCENE_MAX_STRETCH,
+     .max = SCENE_MAX_STRETCH, .logarithmic = true},
+    {.key = "stretch-angle", .label = "Stretch angle", .group = "View", .value = "DEG",
+     .help = "the direction of the stretch, from the real axis", .type = SETTING_REAL,
+     .offset = offsetof(Scene, stretch_angle), .min = -180, .max = 180,
+     .parse = parse_stretch_angle},
+
+    {.key = "size", .label = "Size", .group = "Picture", .value = "WxH",
+     .help = "width and height in pixels, each up to 200000", .type = SETTING_CUSTOM,
+     .parse = parse_size, .format = format_size},
+    {.key = "samples", .label = "Samples", .group = "Picture", .value = "N",
+     .help = "samples a pixel, for anti-aliasing", .type = SETTING_INT,
+     .offset = offsetof(Scene, samples), .min = 1, .max = 1024, .logarithmic = true},
+};
+/* clang-format on */
+
+#define SCENE_SETTING_COUNT ((int)COUNT_OF(scene_settings))
+
+int setting_count(void)
+{
+    return SCENE_SETTING_COUNT + look_setting_count;
+}
+
+const Setting *setting_at(int index)
+{
+    return index < SCENE_SETTING_COUNT ? &scene_settings[index]
+                                       : &look_settings[index - SCENE_SETTING_COUNT];
+}
+
+const Setting *setting_find(const char *key)
+{
+    for (int i = 0; i < setting_count(); i++)
+        if (strcmp(setting_at(i)->key, key) == 0)
+            return setting_at(i);
+    return NULL;
+}
+
+/* Values of each type, to and from text. */
+
+char *setting_choices(const Setting *setting, const char *separator)
+{
+    char *list = text_copy("");
+    for (int i = 0; setting->choice && setting->choice(i); i++)
+        text_append(&list, "%s%s", i ? separator : "", setting->choice(i));
+    return list;
+}
+
+static bool parse_decimal(const Setting *setting, const char *text, char **value, Error *err)
+{
+    double rounded = 0;
+    if (!decimal_read_real(text, setting->min, setting->max, &rounded, err))
+        return false;
+    text_replace(value, text_copy(text));
+    return true;
+}
+
+static bool parse_int(const Setting *setting, const char *text, int *value, Error *err)
+{
+    int64_t wide = 0;
+    if (!decimal_read_integer(text, (int64_t)setting->min, (int64_t)setting->max, &wide, err))
+        return false;
+    *value = (int)wide;
+    return true;
+}
+
+static bool parse_bool(const char *text, bool *value, Error *err)
+{
+    bool yes = strcasecmp(text, "true") == 0;
+    if (!yes && strcasecmp(text, "false") != 0)
+        return error_set(err, ERROR_INPUT, "\"%.40s\" is neither true nor false", text);
+    *value = yes;
+    return true;
+}
+
+static bool parse_choice(const Setting *setting, const char *text, int *value, Error *err)
+{
+    for (int i = 0; setting->choice(i); i++) {
+        if (strcasecmp(setting->choice(i), text) == 0) {
+            *value = i;
+            return true;
+        }
+    }
+    char *choices = setting_choices(setting, ", ");
+    error_set(err, ERROR_INPUT, "\"%.40s\" is not one of %s", text, choices);
+    free(choices);
+    return false;
+}
+
+static bool parse_colour(const char *text, uint8_t rgb[3], Error *err)
+{
+    /* An unquoted # starts a comment in a shell, so it may be left out. */
+    const char *hex = text + (*text == '#');
+    if (strlen(hex) != 6 || strspn(hex, "0123456789abcdefABCDEF") != 6)
+        return error_set(err, ERROR_INPUT, "\"%.40s\" is not a colour such as #ff8000", text);
+    unsigned long packed = strtoul(hex, NULL, 16);
+    for (int i = 0; i < 3; i++)
+        rgb[i] = (uint8_t)(packed >> (16 - 8 * i));
+    return true;
+}
+
+static bool parse_trimmed(const Setting *setting, Scene *scene, const char *text, Error *err)
+{
+    if (setting->parse)
+        return setting->parse(scene, text, err);
+    void *member = (char *)scene + setting->offset;
+    switch (setting->type) {
+    case SETTING_DECIMAL:
+        return parse_decimal(setting, text, member, err);
+    case SETTING_REAL:
+        return decimal_read_real(text, setting->min, setting->max, member, err);
+    case SETTING_INT:
+        return parse_int(setting, text, member, err);
+    case SETTING_BOOL:
+        return parse_bool(text, member, err);
+    case SETTING_CHOICE:
+        return parse_choice(setting, text, member, err);
+    case SETTING_COLOUR:
+        return parse_colour(text, member, err);
+    case SETTING_CUSTOM:
+        break;
+    }
+    abort();
+}
+
+bool setting_parse(const Setting *setting, Scene *scene, const char *text, Error *err)
+{
+    const char *spaces = " \t\r\n";
+    char *trimmed = text_copy(text + strspn(text, spaces));
+    for (size_t end = strlen(trimmed); end > 0 && strchr(spaces, trimmed[end - 1]); end--)
+        trimmed[end - 1] = '\0';
+    bool ok = parse_trimmed(setting, scene, trimmed, err);
+    free(trimmed);
+    return ok;
+}
+
+char *setting_format(const Setting *setting, const Scene *scene)
+{
+    const void *member = (const char *)scene + setting->offset;
+    const uint8_t *rgb = member;
+    switch (setting->type) {
+    case SETTING_DECIMAL:
+        return text_copy(*(char *const *)member);
+    case SETTING_REAL:
+        return decimal_from_double(*(const double *)member);
+    case SETTING_INT:
+        return text_format("%d", *(const int *)member);
+    case SETTING_BOOL:
+        return text_copy(*(const bool *)member ? "true" : "false");
+    case SETTING_CHOICE:
+        return text_copy(setting->choice(*(const int *)member));
+    case SETTING_COLOUR:
+        return text_format("#%02x%02x%02x", rgb[0], rgb[1], rgb[2]);
+    case SETTING_CUSTOM:
+        break;
+    }
+    return setting->format(scene);
+}
+
+void settings_fill_gaps(Scene *scene, SettingGiven *given, const void *context)
+{
+    bool re = given(context, "re");
+    bool im = given(context, "im");
+    bool zoom = given(context, "zoom");
+    if (!given(context, "julia") &&
+        (re || im || zoom || given(context, "formula") || given(context, "power"))) {
+        text_replace(&scene->julia_re, NULL);
+        text_replace(&scene->julia_im, NULL);
+    }
+    Scene home = scene_copy(scene);
+    view_go_home(&home);
+    if (!re)
+        text_replace(&scene->re, text_copy(home.re));
+    if (!im)
+        text_replace(&scene->im, text_copy(home.im));
+    if (!zoom)
+        text_replace(&scene->zoom, text_copy(home.zoom));
+    /* Whoever gives coordinates expects the imaginary axis to point up. */
+    if (!re && !im && !given(context, "mirror"))
+        scene->mirror = home.mirror;
+    scene_release(&home);
+}
