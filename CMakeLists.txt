@@ -60,11 +60,12 @@ fatou_layer(cli viewer PkgConfig::POPT)
 target_compile_definitions(cli PUBLIC FATOU_VERSION="${PROJECT_VERSION}")
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${CMAKE_SOURCE_DIR} shaders/* assets/*)
+list(TRANSFORM embedded PREPEND ${CMAKE_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
 add_custom_command(
   OUTPUT embedded.c
   COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR} "-DFILES=${embedded}" -DOUTPUT=embedded.c -P
           ${CMAKE_SOURCE_DIR}/cmake/embed.cmake
-  DEPENDS ${embedded} cmake/embed.cmake
+  DEPENDS ${embedded_paths} cmake/embed.cmake
   VERBATIM)
 target_sources(base PRIVATE embedded.c)
 
