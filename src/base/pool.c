@@ -49,7 +49,7 @@ static void *work(void *argument)
     return NULL;
 }
 
-static int usable_cores(void)
+int pool_usable_cores(void)
 {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
@@ -58,7 +58,7 @@ static int usable_cores(void)
 Pool *pool_create(int threads, Error *err)
 {
     if (threads == 0)
-        threads = usable_cores();
+        threads = pool_usable_cores();
     Pool *pool = memory_zeroed(1, sizeof *pool);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->posted, NULL);

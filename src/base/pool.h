@@ -6,7 +6,10 @@
 typedef struct Pool Pool;
 typedef void PoolTask(void *context, int index);
 
-/* `threads` counts the caller; 0 means one for each core that this process may use. */
+/* How many cores this process may use. */
+int pool_usable_cores(void);
+
+/* `threads` counts the caller; 0 means one for each usable core. */
 Pool *pool_create(int threads, Error *err);
 void pool_destroy(Pool *pool);
 int pool_threads(const Pool *pool);

@@ -1,0 +1,220 @@
+#include "export/encoder.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "kernel/pixels.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#define MAX_WORDS 64
+#define MAX_LOG_BYTES 600
+#define CHECK_SIDE 16
+
+static const Codec codecs[] = {
+    {".mp4", "-c:v libx264 -preset medium", "-f mp4 -movflags +faststart", 17, true},
+    {".webm", "-c:v libvpx-vp9 -b:v 0 -row-mt 1 -cpu-used 4", "-f webm", 24, false},
+};
+
+/* Left alone, ffmpeg converts with the BT.601 matrix and tags nothing, and players assume 709. */
+#define COLOUR_OPTIONS                                                                             \
+    "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p "     \
+    "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"
+
+const Codec *codec_for(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(codecs); i++) {
+        if (path_ends_with(path, codecs[i].ending))
+            return &codecs[i];
+    }
+    return NULL;
+}
+
+/* ffmpeg gets a process group of its own, so that Ctrl+C reaches only us and is not mistaken for
+ * its death. It inherits our ignoring of SIGXFSZ, and so explains a full file instead of dying. */
+static int spawn(Encoder *encoder, char *const *words, int input, const char *folder)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(encoder->log), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(encoder->log), STDERR_FILENO);
+    if (folder)
+        posix_spawn_file_actions_addchdir_np(&actions, folder);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    int code = posix_spawnp(&encoder->process, words[0], &actions, &attributes, words, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return code;
+}
+
+/* `options` is ours, and is split at spaces. `path` is the user's, and is passed whole. */
+static bool launch(Encoder *encoder, const char *options, const char *path, const char *folder,
+                   Error *err)
+{
+    int ends[2];
+    /* The log is in memory, since a full disk is what it may have to tell of. */
+    encoder->log = fdopen(memfd_create("ffmpeg", MFD_CLOEXEC), "r");
+    if (!encoder->log || pipe2(ends, O_CLOEXEC) != 0) {
+        error_set(err, ERROR_FAILED, "cannot run ffmpeg: %s", strerror(errno));
+        encoder_abandon(encoder);
+        return false;
+    }
+    encoder->input = fdopen(ends[1], "w");
+
+    char *line = text_format("ffmpeg -nostdin -loglevel error -xerror -y %s", options);
+    char *output = text_format("file:%s", path);
+    char *words[MAX_WORDS] = {0};
+    int count = 0;
+    for (char *rest = line; rest && count < MAX_WORDS - 2;)
+        words[count++] = strsep(&rest, " ");
+    words[count] = output;
+    int code = encoder->input ? spawn(encoder, words, ends[0], folder) : ENOMEM;
+    close(ends[0]);
+    free(line);
+    free(output);
+    if (code == 0)
+        return true;
+    encoder->process = 0;
+    encoder_abandon(encoder);
+    if (code == ENOENT)
+        return error_set(err, ERROR_FAILED,
+                         "ffmpeg is needed for .mp4 and .webm, and was not found; install it, or "
+                         "give -o a folder for numbered PNGs");
+    return error_set(err, ERROR_FAILED, "cannot run ffmpeg: %s", strerror(code));
+}
+
+static bool start_encoding(Encoder *encoder, const EncoderDesc *desc, const char *container,
+                           const char *path, Error *err)
+{
+    char *options = text_format("-f rawvideo -pixel_format rgba -video_size %dx%d -framerate %.9g "
+                                "-i pipe:0 " COLOUR_OPTIONS " %s -crf %d %s",
+                                desc->width, desc->height, desc->fps, desc->codec->encoding,
+                                desc->crf, container);
+    encoder->frame_bytes = (size_t)desc->width * (size_t)desc->height * pixel_bytes(PIXELS_RGBA8);
+    bool ok = launch(encoder, options, path, NULL, err);
+    free(options);
+    return ok;
+}
+
+bool encoder_start(Encoder *encoder, const EncoderDesc *desc, const char *path, Error *err)
+{
+    return start_encoding(encoder, desc, desc->codec->container, path, err);
+}
+
+bool encoder_add(Encoder *encoder, const uint8_t *pixels)
+{
+    return fwrite(pixels, encoder->frame_bytes, 1, encoder->input) == 1 &&
+           fflush(encoder->input) == 0;
+}
+
+static bool explain_failure(FILE *log, int status, Error *err)
+{
+    char words[MAX_LOG_BYTES + 1];
+    if (fseek(log, -MAX_LOG_BYTES, SEEK_END) != 0)
+        fseek(log, 0, SEEK_SET);
+    size_t length = fread(words, 1, MAX_LOG_BYTES, log);
+    while (length > 0 && isspace((unsigned char)words[length - 1]))
+        length--;
+    words[length] = '\0';
+    const char *colon = length ? ": " : "";
+    if (WIFSIGNALED(status))
+        return error_set(err, ERROR_FAILED, "ffmpeg died (%s)%s%s", strsignal(WTERMSIG(status)),
+                         colon, words);
+    if (WEXITSTATUS(status) == 0)
+        return error_set(err, ERROR_FAILED, "ffmpeg stopped before the last frame%s%s", colon,
+                         words);
+    return error_set(err, ERROR_FAILED, "ffmpeg failed with status %d%s%s", WEXITSTATUS(status),
+                     colon, words);
+}
+
+static bool await_exit(Encoder *encoder, int *status, const Monitor *monitor, Error *err)
+{
+    pid_t ended = 0;
+    while ((ended = waitpid(encoder->process, status, WNOHANG)) == 0) {
+        if (!monitor_report(monitor, "encoding", 0, err))
+            return false;
+        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+    }
+    encoder->process = 0;
+    return ended > 0 || error_set(err, ERROR_FAILED, "lost track of ffmpeg: %s", strerror(errno));
+}
+
+bool encoder_finish(Encoder *encoder, const Monitor *monitor, Error *err)
+{
+    bool fed = !ferror(encoder->input);
+    fed = fclose(encoder->input) == 0 && fed;
+    encoder->input = NULL;
+    int status = 0;
+    bool ok = await_exit(encoder, &status, monitor, err) &&
+              ((fed && status == 0) || explain_failure(encoder->log, status, err));
+    encoder_abandon(encoder);
+    return ok;
+}
+
+void encoder_interrupt(const Encoder *encoder)
+{
+    /* Its whole group, in case "ffmpeg" is a script that starts the real one. */
+    if (encoder->process)
+        kill(-encoder->process, SIGKILL);
+}
+
+void encoder_abandon(Encoder *encoder)
+{
+    encoder_interrupt(encoder);
+    if (encoder->process)
+        waitpid(encoder->process, NULL, 0);
+    if (encoder->input)
+        fclose(encoder->input);
+    if (encoder->log)
+        fclose(encoder->log);
+    *encoder = (Encoder){0};
+}
+
+bool encoder_check_size(const EncoderDesc *desc, Error *err)
+{
+    if (desc->codec->even_sizes && (desc->width % 2 || desc->height % 2))
+        return error_set(err, ERROR_INPUT, "--size: an %s needs even sides, such as %dx%d",
+                         desc->codec->ending, desc->width + desc->width % 2,
+                         desc->height + desc->height % 2);
+    return true;
+}
+
+bool encoder_check(const EncoderDesc *desc, const Monitor *monitor, Error *err)
+{
+    static const uint8_t black[CHECK_SIDE * CHECK_SIDE * 4];
+    EncoderDesc small = *desc;
+    small.width = small.height = CHECK_SIDE;
+    Encoder encoder = {0};
+    if (!start_encoding(&encoder, &small, "-f null", "/dev/null", err))
+        return false;
+    encoder_add(&encoder, black);
+    return encoder_finish(&encoder, monitor, err);
+}
+
+bool encoder_join(const JoinDesc *desc, const Monitor *monitor, Error *err)
+{
+    /* ffmpeg runs in the folder because it would read the list's path as a URL, in which "?" and
+     * "#" are special, to find the parts. */
+    char *path = realpath(desc->path, NULL);
+    if (!path)
+        return error_set(err, ERROR_FAILED, "%s: %s", desc->path, strerror(errno));
+    char *options = text_format("-f concat -i %s -c copy %s", desc->list, desc->codec->container);
+    Encoder encoder = {0};
+    bool ok = launch(&encoder, options, path, desc->folder, err) &&
+              encoder_finish(&encoder, monitor, err);
+    free(options);
+    free(path);
+    return ok;
+}

@@ -1,0 +1,60 @@
+/* Runs ffmpeg. Its failures are reported in its own words. SIGPIPE must be ignored. */
+#pragma once
+
+#include "base/monitor.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <sys/types.h>
+
+typedef struct {
+    const char *ending;
+    const char *encoding; /* ffmpeg's options, like the next */
+    const char *container;
+    int usual_crf;
+    bool even_sizes;
+} Codec;
+
+/* The codec for a path that ends in .mp4 or .webm, or NULL. */
+const Codec *codec_for(const char *path);
+
+typedef struct {
+    const Codec *codec;
+    int width, height;
+    double fps;
+    int crf; /* lower is better and larger */
+} EncoderDesc;
+
+/* Starts zeroed. */
+typedef struct {
+    pid_t process;
+    FILE *input;
+    FILE *log;
+    size_t frame_bytes;
+} Encoder;
+
+/* Fails with ERROR_INPUT unless the codec allows this size. */
+bool encoder_check_size(const EncoderDesc *desc, Error *err);
+/* Encodes one small frame, to learn whether ffmpeg is there and has the codec. */
+bool encoder_check(const EncoderDesc *desc, const Monitor *monitor, Error *err);
+
+/* Starts writing `path`, whatever its ending. Follow with encoder_finish or encoder_abandon. */
+bool encoder_start(Encoder *encoder, const EncoderDesc *desc, const char *path, Error *err);
+/* Takes a frame of PIXELS_RGBA8, on any one thread. False means that ffmpeg has stopped reading,
+ * and encoder_finish then says why. */
+bool encoder_add(Encoder *encoder, const uint8_t *pixels);
+/* These two leave a zeroed Encoder. */
+bool encoder_finish(Encoder *encoder, const Monitor *monitor, Error *err);
+void encoder_abandon(Encoder *encoder);
+/* Kills ffmpeg, so that an encoder_add on another thread returns. */
+void encoder_interrupt(const Encoder *encoder);
+
+typedef struct {
+    const Codec *codec;
+    const char *folder;
+    const char *list; /* in `folder`, in ffmpeg's concat format */
+    const char *path;
+} JoinDesc;
+
+/* Joins encoded parts into one file, without encoding them again. */
+bool encoder_join(const JoinDesc *desc, const Monitor *monitor, Error *err);

@@ -1,0 +1,339 @@
+#include "export/video.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/pool.h"
+#include "export/chore.h"
+#include "export/film.h"
+#include "export/job_folder.h"
+#include "formats/png.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/* A video is encoded in parts of this length: the most that an interruption loses. */
+#define PART_SECONDS 2.0
+/* The memory that frames waiting for compression may take. */
+#define SLOT_BYTES ((size_t)512 << 20)
+
+/* A frame on its way to a PNG or to ffmpeg. */
+typedef struct {
+    Chore chore;
+    uint8_t *pixels;
+    char *path;
+    Scene scene;
+    Encoder *encoder;
+    bool refused; /* by the encoder */
+} Slot;
+
+typedef struct {
+    const VideoDesc *desc;
+    VideoReport *report;
+    Timeline timeline;
+    EncoderDesc encoding;
+    char *folder;
+    Film *film;
+    Slot *slots;
+    int slot_count;
+    int done, to_do; /* frames of this run */
+    Monitor monitor; /* turns any stage's progress into that of the frames */
+} Video;
+
+char *video_folder(const VideoDesc *desc)
+{
+    return text_format("%s%s", desc->path, desc->codec ? ".frames" : "");
+}
+
+static bool report_frames(void *context, const char *stage, double fraction)
+{
+    (void)stage;
+    (void)fraction;
+    const Video *video = context;
+    const Monitor *monitor = video->desc->monitor;
+    double done = video->done ? (double)video->done / video->to_do : 0;
+    return !monitor || monitor->report(monitor->context, "making the video", done);
+}
+
+static size_t frame_bytes(const Video *video)
+{
+    const Scene *scene = video->desc->job.scene;
+    return (size_t)scene->width * (size_t)scene->height * pixel_bytes(PIXELS_RGBA8);
+}
+
+static bool prepare_drawing(Video *video, int slot_count, Error *err)
+{
+    video->slot_count = slot_count;
+    video->slots = memory_zeroed((size_t)slot_count, sizeof(Slot));
+    for (int i = 0; i < slot_count; i++) {
+        video->slots[i].pixels = malloc(frame_bytes(video));
+        if (!video->slots[i].pixels)
+            return error_set(err, ERROR_FAILED, "not enough memory for frames of this size");
+    }
+    video->film = film_create(&video->timeline, video->desc->device, video->desc->precision, err);
+    return video->film != NULL;
+}
+
+static bool wait_for_slots(Video *video, Error *err)
+{
+    bool ok = true;
+    for (int i = 0; i < video->slot_count; i++)
+        ok = chore_wait(&video->slots[i].chore, err) && ok;
+    return ok;
+}
+
+static bool draw_frame(Video *video, int frame, Slot *slot, Error *err)
+{
+    double start = clock_ms();
+    bool ok = film_draw(video->film, frame, slot->pixels, &video->monitor, err);
+    video->report->drawing_ms += clock_ms() - start;
+    video->report->drawn += ok;
+    return ok;
+}
+
+static bool count_frame(Video *video, Error *err)
+{
+    video->done++;
+    return monitor_report(&video->monitor, "", 0, err);
+}
+
+static bool save_slot(void *context, Error *err)
+{
+    const Slot *slot = context;
+    PngDesc desc = {.width = slot->scene.width,
+                    .height = slot->scene.height,
+                    .format = PIXELS_RGBA8,
+                    .scene = &slot->scene};
+    OutFile file = {0};
+    bool ok = outfile_open(&file, slot->path, err) &&
+              png_file_write(&file, &desc, slot->pixels, err) && outfile_commit(&file, err);
+    outfile_discard(&file);
+    return ok;
+}
+
+static bool save_frame(Video *video, int frame, Error *err)
+{
+    Slot *slot = &video->slots[video->done % video->slot_count];
+    if (!chore_wait(&slot->chore, err) || !draw_frame(video, frame, slot, err))
+        return false;
+    free(slot->path);
+    slot->path = job_folder_frame(video->folder, frame);
+    scene_release(&slot->scene);
+    slot->scene = timeline_scene(&video->timeline, timeline_progress(&video->timeline, frame));
+    return chore_start(&slot->chore, save_slot, slot, err) && count_frame(video, err);
+}
+
+/* A shard is a run of consecutive frames, so that it draws only its own key frames. */
+static bool write_pngs(Video *video, Error *err)
+{
+    const VideoDesc *desc = video->desc;
+    int64_t frames = video->timeline.frames;
+    int first = desc->shards ? (int)(frames * (desc->shard - 1) / desc->shards) : 0;
+    int end = (int)(desc->shards ? frames * desc->shard / desc->shards : frames);
+    video->report->frames = end - first;
+    for (int frame = first; frame < end; frame++)
+        video->to_do += !job_folder_has_frame(video->folder, frame);
+
+    size_t threads = (size_t)(desc->threads ? desc->threads : pool_usable_cores());
+    size_t affordable = SLOT_BYTES / frame_bytes(video);
+    bool ok = prepare_drawing(video, 1 + (int)(threads < affordable ? threads : affordable), err);
+    for (int frame = first; ok && frame < end; frame++)
+        ok = job_folder_has_frame(video->folder, frame) || save_frame(video, frame, err);
+    return wait_for_slots(video, err) && ok;
+}
+
+/* Takes the frame that a shard has left, if there is a sound one. */
+static bool load_frame(const Video *video, int frame, Slot *slot)
+{
+    char *path = job_folder_frame(video->folder, frame);
+    int width = 0;
+    int height = 0;
+    uint8_t *pixels = png_file_read(path, &width, &height, &(Error){0});
+    bool ok = pixels && width == video->encoding.width && height == video->encoding.height;
+    if (ok)
+        memcpy(slot->pixels, pixels, frame_bytes(video));
+    free(pixels);
+    free(path);
+    return ok;
+}
+
+static bool pipe_slot(void *context, Error *err)
+{
+    (void)err;
+    Slot *slot = context;
+    slot->refused = !encoder_add(slot->encoder, slot->pixels);
+    return true;
+}
+
+/* Draws into one slot while the other is piped. It ends early, without failing, if ffmpeg stops
+ * reading: encoder_finish has the explanation. */
+static bool pipe_frames(Video *video, Encoder *encoder, int first, int end, Error *err)
+{
+    for (int frame = first; frame < end; frame++) {
+        Slot *slot = &video->slots[frame % 2];
+        Slot *previous = &video->slots[(frame + 1) % 2];
+        if ((!load_frame(video, frame, slot) && !draw_frame(video, frame, slot, err)) ||
+            !chore_wait(&previous->chore, err))
+            return false;
+        if (previous->refused)
+            return true;
+        slot->encoder = encoder;
+        if (!chore_start(&slot->chore, pipe_slot, slot, err) || !count_frame(video, err))
+            return false;
+    }
+    return true;
+}
+
+static int part_length(const Video *video)
+{
+    return (int)ceil(PART_SECONDS * video->encoding.fps);
+}
+
+static int part_count(const Video *video)
+{
+    return (video->timeline.frames + part_length(video) - 1) / part_length(video);
+}
+
+static int frames_in_part(const Video *video, int part)
+{
+    int left = video->timeline.frames - part * part_length(video);
+    return left < part_length(video) ? left : part_length(video);
+}
+
+static char *part_name(const Video *video, int part)
+{
+    return job_folder_part_name(part, video->encoding.crf, video->encoding.codec->ending);
+}
+
+static char *part_path(const Video *video, int part)
+{
+    char *name = part_name(video, part);
+    char *path = text_format("%s/%s", video->folder, name);
+    free(name);
+    return path;
+}
+
+static bool has_part(const Video *video, int part)
+{
+    char *path = part_path(video, part);
+    bool found = access(path, F_OK) == 0;
+    free(path);
+    return found;
+}
+
+static bool encode_part(Video *video, int part, Error *err)
+{
+    int first = part * part_length(video);
+    char *path = part_path(video, part);
+    OutFile file = {0};
+    Encoder encoder = {0};
+    bool ok = outfile_open(&file, path, err) &&
+              encoder_start(&encoder, &video->encoding, file.temporary, err) &&
+              pipe_frames(video, &encoder, first, first + frames_in_part(video, part), err);
+    if (!ok)
+        encoder_interrupt(&encoder);
+    ok = wait_for_slots(video, err) && ok && encoder_finish(&encoder, &video->monitor, err) &&
+         outfile_commit(&file, err);
+    encoder_abandon(&encoder);
+    outfile_discard(&file);
+    free(path);
+    return ok;
+}
+
+/* Gives each part's duration, which its container would have rounded. */
+static bool list_parts(const Video *video, Error *err)
+{
+    char *path = text_format("%s/" JOB_FOLDER_LIST, video->folder);
+    OutFile list = {0};
+    bool ok = outfile_open(&list, path, err);
+    for (int part = 0; ok && part < part_count(video); part++) {
+        char *name = part_name(video, part);
+        fprintf(list.stream, "file %s\nduration %lldus\n", name,
+                llround(1e6 * frames_in_part(video, part) / video->encoding.fps));
+        free(name);
+    }
+    free(path);
+    return ok && outfile_commit(&list, err);
+}
+
+static bool join_parts(Video *video, Error *err)
+{
+    OutFile file = {0};
+    if (!list_parts(video, err) || !outfile_open(&file, video->desc->path, err))
+        return false;
+    JoinDesc join = {.codec = video->encoding.codec,
+                     .folder = video->folder,
+                     .list = JOB_FOLDER_LIST,
+                     .path = file.temporary};
+    bool ok = encoder_join(&join, &video->monitor, err) && outfile_commit(&file, err);
+    outfile_discard(&file);
+    return ok;
+}
+
+static bool write_encoded(Video *video, Error *err)
+{
+    video->report->frames = video->timeline.frames;
+    for (int part = 0; part < part_count(video); part++)
+        video->to_do += has_part(video, part) ? 0 : frames_in_part(video, part);
+    bool ok = prepare_drawing(video, 2, err);
+    for (int part = 0; ok && part < part_count(video); part++)
+        ok = has_part(video, part) || encode_part(video, part, err);
+    ok = ok && join_parts(video, err);
+    if (ok || !job_folder_has_work(video->folder))
+        job_folder_remove(video->folder);
+    return ok;
+}
+
+/* Finds out what it can before any work. A shard needs no ffmpeg. */
+static bool check_output(Video *video, Error *err)
+{
+    const VideoDesc *desc = video->desc;
+    if (desc->codec) {
+        OutFile file = {0};
+        bool ok = encoder_check_size(&video->encoding, err) &&
+                  (desc->shards || encoder_check(&video->encoding, &video->monitor, err)) &&
+                  outfile_open(&file, desc->path, err);
+        outfile_discard(&file);
+        if (!ok)
+            return false;
+    }
+    char *description = timeline_describe(&video->timeline);
+    bool ok = job_folder_claim(video->folder, description, err);
+    free(description);
+    return ok;
+}
+
+static void release_video(Video *video)
+{
+    for (int i = 0; i < video->slot_count; i++) {
+        free(video->slots[i].pixels);
+        free(video->slots[i].path);
+        scene_release(&video->slots[i].scene);
+    }
+    free(video->slots);
+    film_destroy(video->film);
+    free(video->folder);
+}
+
+bool video_write(const VideoDesc *desc, VideoReport *report, Error *err)
+{
+    double start = clock_ms();
+    *report = (VideoReport){0};
+    Video video = {.desc = desc,
+                   .report = report,
+                   .timeline = timeline_make(&desc->job),
+                   .encoding = {.codec = desc->codec,
+                                .width = desc->job.scene->width,
+                                .height = desc->job.scene->height,
+                                .fps = desc->job.fps,
+                                .crf = desc->crf},
+                   .folder = video_folder(desc),
+                   .monitor = {report_frames, &video}};
+    bool ok = check_output(&video, err);
+    if (ok) {
+        ok = desc->codec && !desc->shards ? write_encoded(&video, err) : write_pngs(&video, err);
+        report->resumable = !ok && job_folder_has_work(video.folder);
+    }
+    release_video(&video);
+    report->total_ms = clock_ms() - start;
+    return ok;
+}

@@ -1,0 +1,37 @@
+/* Writes a video as numbered PNGs, or through ffmpeg. Finished work is kept in a folder, so the
+ * same call carries on after an interruption, and several processes can share the frames out. */
+#pragma once
+
+#include "engine/sampler.h"
+#include "export/encoder.h"
+#include "export/timeline.h"
+
+#define VIDEO_MAX_FRAMES 1000000
+#define VIDEO_MAX_SIDE 16384
+
+typedef struct {
+    VideoJob job;
+    Device *device;
+    Precision precision;
+    const char *path;
+    const Codec *codec; /* NULL if `path` is a folder for PNGs */
+    int crf;
+    /* Unless `shards` is 0, only draws share `shard`, from 1 to `shards`, of the frames as PNGs. */
+    int shard, shards;
+    int threads; /* that compress PNGs; 0 uses every core */
+    const Monitor *monitor;
+} VideoDesc;
+
+/* Filled whether or not the writing succeeds. */
+typedef struct {
+    int frames; /* in the video, or in the shard */
+    int drawn;  /* the others were left by earlier runs */
+    double drawing_ms;
+    double total_ms; /* the rest was spent waiting for encoding and for files */
+    bool resumable;  /* the video is unfinished, and finished frames are kept */
+} VideoReport;
+
+/* The folder that keeps the finished frames. The caller frees it. */
+char *video_folder(const VideoDesc *desc);
+
+bool video_write(const VideoDesc *desc, VideoReport *report, Error *err);
