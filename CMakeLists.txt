@@ -74,6 +74,8 @@ include(cmake/backends.cmake)
 add_executable(fatou src/cli/main.c)
 target_link_libraries(fatou PRIVATE cli)
 
+include(cmake/install.cmake)
+
 if(FATOU_TESTS)
   enable_testing()
   add_subdirectory(tests)

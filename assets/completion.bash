@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Completion for fatou. `fatou --completion` prints this, followed by two functions:
 #   _fatou_commands          prints the names of the commands
 #   _fatou_options COMMAND   prints --switch or --option=CHOICE|CHOICE for each option, where the

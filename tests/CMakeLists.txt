@@ -1,9 +1,13 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
-add_library(support STATIC ${support_sources} ${CMAKE_BINARY_DIR}/empty.c)
+add_library(support STATIC ${support_sources})
 target_include_directories(support PUBLIC .)
 target_link_libraries(support PUBLIC cli PkgConfig::CMOCKA)
+
+# The tests worth running under TSan, which are told by what they include.
+set(threaded_headers "#include \"(base/pool|engine/(engine|sampler)|export/[a-z_]*)\\.h\"|<pthread")
+add_custom_target(threaded_tests)
 
 # Each test_*.c is a program. A test_*_device.c runs once for each back end, named by its argument.
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS test_*.c)
@@ -12,11 +16,19 @@ foreach(source IN LISTS programs)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE support)
   if(name MATCHES "_device$")
-    foreach(backend cpu cuda)
-      add_test(NAME ${name}.${backend} COMMAND ${name} ${backend})
-      set_tests_properties(${name}.${backend} PROPERTIES SKIP_RETURN_CODE 77)
-    endforeach()
+    set(runs ${name}.cpu ${name}.cuda)
+    add_test(NAME ${name}.cpu COMMAND ${name} cpu)
+    add_test(NAME ${name}.cuda COMMAND ${name} cuda)
+    set_tests_properties(${name}.cuda PROPERTIES SKIP_RETURN_CODE 77)
   else()
+    set(runs ${name})
     add_test(NAME ${name} COMMAND ${name})
+  endif()
+  set_tests_properties(${runs} PROPERTIES TIMEOUT 600)
+
+  file(STRINGS ${source} threaded REGEX "${threaded_headers}")
+  if(threaded)
+    add_dependencies(threaded_tests ${name})
+    set_tests_properties(${runs} PROPERTIES LABELS threaded)
   endif()
 endforeach()

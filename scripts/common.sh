@@ -1,0 +1,115 @@
+# shellcheck shell=bash
+# Sourced by the scripts that install packages and build. All its output goes to standard error.
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+# The system's Python is the one that sees the system's packages.
+python=/usr/bin/python3
+
+# A need is PACKAGE:KIND:NAME. PACKAGE provides it on Debian and Ubuntu; KIND says how to look.
+build_needs=(
+    gcc:program:cc g++:program:c++ cmake:program:cmake ninja-build:program:ninja
+    pkg-config:program:pkg-config libmpfr-dev:library:mpfr libgmp-dev:library:gmp
+    libfftw3-dev:library:fftw3f libpng-dev:library:libpng libopenexr-dev:library:OpenEXR
+    libtomlplusplus-dev:library:tomlplusplus libpopt-dev:library:popt libglfw3-dev:library:glfw3
+    libglew-dev:library:glew libimgui-dev:library:imgui libfontconfig-dev:library:fontconfig
+)
+
+say() {
+    echo "$(basename "$0"): $*" >&2
+}
+
+is_present() {
+    case $1 in
+    program) command -v "$2" ;;
+    library) pkg-config --exists "$2" ;;
+    module) "$python" -c "import $2" ;;
+    esac >/dev/null 2>&1
+}
+
+# Installs what the build needs, and any further needs given.
+install_missing() {
+    local need package kind name packages=() names=''
+    for need in "${build_needs[@]}" "$@"; do
+        IFS=: read -r package kind name <<<"$need"
+        if ! is_present "$kind" "$name"; then
+            packages+=("$package")
+            names+="${names:+, }the $kind $name"
+        fi
+    done
+    ((${#packages[@]})) || return 0
+
+    if ! is_present program apt-get; then
+        say "please install $names, with their development files."
+        say "Debian calls them: ${packages[*]}"
+        exit 1
+    fi
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q)
+    if ((EUID != 0)); then
+        if ! is_present program sudo; then
+            say "there is no sudo here. As root, run: apt-get install ${packages[*]}"
+            exit 1
+        fi
+        apt=(sudo "${apt[@]}")
+    fi
+    say "installing ${packages[*]}"
+    # One broken source in the list makes the update fail, but seldom the installation.
+    "${apt[@]}" update >&2 </dev/null || true
+    if ! "${apt[@]}" install -y --no-install-recommends "${packages[@]}" >&2 </dev/null; then
+        say "could not install ${packages[*]}"
+        exit 1
+    fi
+}
+
+find_nvcc() {
+    command -v "${CUDACXX:-nvcc}" || command -v /usr/local/cuda/bin/nvcc
+}
+
+# Prints the architectures that nvcc knows, such as 86, oldest first.
+nvcc_architectures() {
+    "$(find_nvcc)" --list-gpu-arch | sed -n 's/^compute_\([0-9]*\)$/\1/p' | sort -n
+}
+
+# Prints the architecture of each GPU here.
+gpu_architectures() {
+    nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null |
+        sed -n 's/^\([0-9]*\)\.\([0-9]\)$/\1\2/p' | sort -nu || true
+}
+
+# Prints, as a CMake list, the nearest architecture that nvcc knows to each GPU here. The driver
+# adapts it if the GPU is newer. With no GPU to ask, it takes one that every RTX card can run.
+local_architectures() {
+    local gpus gpu
+    gpus=$(gpu_architectures)
+    for gpu in ${gpus:-75}; do
+        nvcc_architectures | awk -v gpu="$gpu" 'NR == 1 || $1 <= gpu { best = $1 } END { print best }'
+    done | uniq | paste -sd ';'
+}
+
+# configure FOLDER [CMAKE OPTION]...: does nothing if FOLDER was last configured in the same way.
+configure() {
+    local folder=$1 nvcc options=()
+    shift
+    if nvcc=$(find_nvcc); then
+        options=("-DCMAKE_CUDA_COMPILER=$nvcc" "-DCMAKE_CUDA_ARCHITECTURES=$(local_architectures)")
+    fi
+    options+=("$@")
+    local record=$folder/configured-with
+    [[ -f $record && $(<"$record") == "$root ${options[*]}" ]] && return
+
+    if [[ -z $nvcc && -n $(gpu_architectures) ]]; then
+        say "there is an NVIDIA GPU but no nvcc, so fatou will use the CPU. To use the GPU, install" \
+            "the CUDA toolkit (nvidia-cuda-toolkit on Debian and Ubuntu) and run this again."
+    fi
+    # The variable, unlike -G, gives way to the generator of a folder that was configured by hand.
+    CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$folder" --log-level=NOTICE --no-warn-unused-cli \
+        "${options[@]}" >&2 </dev/null
+    echo "$root ${options[*]}" >"$record"
+}
+
+# build FOLDER TARGET...: silent if there is nothing to do.
+build() {
+    local folder=$1
+    shift
+    cmake --build "$folder" --parallel "$(nproc)" --target "$@" </dev/null |
+        sed -u '/Re-checking globbed directories/d; /no work to do/d' >&2
+}
