@@ -1,0 +1,211 @@
+#include "formats/import.h"
+
+#include "base/memory.h"
+#include "scene/formulas.h"
+#include "scene/settings.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define LONGEST_WARNING 600
+
+bool import_fail(Import *import, int line, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *cause = text_vformat(format, args);
+    va_end(args);
+    error_set(import->err, ERROR_INPUT, "line %d: %s", line, cause);
+    free(cause);
+    return false;
+}
+
+bool import_refuse(Import *import, int line, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *what = text_vformat(format, args);
+    va_end(args);
+    import_fail(import, line, "%s is not supported", what);
+    free(what);
+    return false;
+}
+
+void import_leave_out(Import *import, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *what = text_vformat(format, args);
+    va_end(args);
+    const char *list = import->left_out;
+    if (!list)
+        import->left_out = text_copy(what);
+    else if (strlen(list) < LONGEST_WARNING && !strstr(list, what))
+        text_append(&import->left_out, ", %s", what);
+    free(what);
+}
+
+bool import_finish(Import *import, const char *name, bool read)
+{
+    if (!read)
+        error_prefix(import->err, "%s", name);
+    else if (import->left_out)
+        import->notes->warning = text_format("%s: opened without %s", name, import->left_out);
+    free(import->left_out);
+    import->left_out = NULL;
+    return read;
+}
+
+static bool blame(const Import *import, Value value)
+{
+    return error_prefix(import->err, "line %d: %s", value.line, value.name);
+}
+
+bool import_decimal(Import *import, Value value, char **result)
+{
+    if (!value.text)
+        return true;
+    char *number = decimal_read(value.text, import->err);
+    if (!number)
+        return blame(import, value);
+    text_replace(result, number);
+    return true;
+}
+
+bool import_real(Import *import, Value value, double *result)
+{
+    return !value.text || decimal_read_real(value.text, -DBL_MAX, DBL_MAX, result, import->err) ||
+           blame(import, value);
+}
+
+bool import_integer(Import *import, Value value, int64_t min, int64_t max, int64_t *result)
+{
+    return !value.text || decimal_read_integer(value.text, min, max, result, import->err) ||
+           blame(import, value);
+}
+
+bool import_setting(Import *import, Value value, const char *key, Scene *scene)
+{
+    return !value.text || setting_parse(setting_find(key), scene, value.text, import->err) ||
+           blame(import, value);
+}
+
+bool import_hex_colour(const char *text, uint8_t rgb[3])
+{
+    char digits[7];
+    snprintf(digits, sizeof digits, "%.6s", text);
+    if (strspn(digits, "0123456789abcdefABCDEF") != 6)
+        return false;
+    unsigned long packed = strtoul(digits, NULL, 16);
+    for (int i = 0; i < 3; i++)
+        rgb[i] = (uint8_t)(packed >> (16 - 8 * i));
+    return true;
+}
+
+Scene import_blank_scene(void)
+{
+    Scene blank = scene_default();
+    Scene plane = blank;
+    plane.re = plane.im = "0";
+    plane.zoom = "1";
+    plane.julia_re = plane.julia_im = NULL;
+    Scene scene = scene_copy(&plane);
+    scene_release(&blank);
+    return scene;
+}
+
+bool import_map(Scene *scene, Map map)
+{
+    for (int i = 0; i < formula_count; i++) {
+        const Formula *formula = &formulas[i];
+        if (formula->re == map.re && formula->im == map.im && map.power >= 2 &&
+            map.power <= formula->max_power) {
+            scene->formula = i;
+            scene->power = map.power;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool import_julia(Import *import, Value re, Value im, Scene *scene)
+{
+    Value pair = re;
+    pair.text = text_format("%s,%s", re.text ? re.text : "0", im.text ? im.text : "0");
+    bool read = import_setting(import, pair, "julia", scene);
+    free(pair.text);
+    return read;
+}
+
+bool import_zero_start(Import *import, Value re, Value im)
+{
+    double x = 0;
+    double y = 0;
+    if (!import_real(import, re, &x) || !import_real(import, im, &y))
+        return false;
+    return (x == 0 && y == 0) ||
+           import_refuse(import, re.line, "a starting point other than 0 (%s)", re.name);
+}
+
+bool import_zoom(Import *import, int line, const mpfr_t zoom, Scene *scene)
+{
+    if (!mpfr_regular_p(zoom))
+        return import_fail(import, line, "the view's size is out of range");
+    Value value = {"the zoom", decimal_from_digits(zoom, 15), line};
+    bool read = import_setting(import, value, "zoom", scene);
+    free(value.text);
+    return read;
+}
+
+/* Without the rounding error of our sums, and never -0. */
+static double tidy_angle(double degrees)
+{
+    return round(remainder(degrees, 360) * 1e12) / 1e12 + 0.0;
+}
+
+bool import_pose(Import *import, int line, Pose pose, Scene *scene)
+{
+    const Setting *limits = setting_find("stretch");
+    if (!(pose.stretch >= limits->min && pose.stretch <= limits->max))
+        return import_refuse(import, line, "a stretch of more than %g", limits->max);
+    if (!isfinite(pose.rotate + pose.stretch_angle))
+        return import_fail(import, line, "an angle is out of range");
+    scene->mirror = pose.mirror;
+    scene->stretch = pose.stretch;
+    scene->rotate = tidy_angle(pose.rotate);
+    scene->stretch_angle = pose.stretch == 1 ? 0 : tidy_angle(pose.stretch_angle);
+    return true;
+}
+
+void import_bailout(Import *import, double radius, Scene *scene)
+{
+    const Setting *setting = setting_find("bailout");
+    scene->bailout = fmin(fmax(radius, setting->min), setting->max);
+    if (scene->bailout != radius)
+        import_leave_out(import, "its escape radius of %g", radius);
+}
+
+void import_size(Import *import, int64_t width, int64_t height, Scene *scene)
+{
+    if (width < 1 || width > SCENE_MAX_SIDE || height < 1 || height > SCENE_MAX_SIDE) {
+        import_leave_out(import, "its size of %" PRId64 "x%" PRId64, width, height);
+        return;
+    }
+    scene->width = (int)width;
+    scene->height = (int)height;
+}
+
+void import_banded_colouring(Scene *scene, int first, int period)
+{
+    /* The steps from radius 2 to ours, less the half by which rounding up raises a whole count. */
+    double lead = log(log2(scene->bailout)) / log(scene->power) - 0.5;
+    if (!scene->julia_re)
+        lead += 1;
+    double shift = -(lead + first) / period;
+    scene->look.mapping = MAPPING_LINEAR;
+    scene->look.period = period;
+    scene->look.relief = 0;
+    scene->look.shift = round((shift - floor(shift)) * 1e6) / 1e6;
+}

@@ -1,0 +1,363 @@
+/* Lines of "Key: value". Its imaginary axis points down unless the file says otherwise. */
+#include "base/memory.h"
+#include "formats/foreign.h"
+#include "formats/gradient.h"
+#include "formats/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define TABLE_SIZE 1024 /* colours in its palette's ring */
+#define WRITTEN_KEYS 256
+#define MOST_FIELDS 1024
+
+typedef struct {
+    Value values[MOST_FIELDS];
+    int count;
+    int last_line;
+} Fields;
+
+/* In the order of FractalType. Ours agree with these at power 2, and the first at any power. */
+static const struct {
+    const char *name;
+    bool ours;
+    Fold re, im;
+} types[] = {
+    {"Mandelbrot", true, FOLD_KEEP, FOLD_KEEP},
+    {"Burning Ship", true, FOLD_KEEP, FOLD_ABS},
+    {.name = "Buffalo"},
+    {"Celtic", true, FOLD_ABS, FOLD_KEEP},
+    {"Mandelbar", true, FOLD_KEEP, FOLD_NEGATE},
+    {.name = "Mandelbar Celtic"},
+    {.name = "Perpendicular Mandelbrot"},
+    {.name = "Perpendicular Burning Ship"},
+    {.name = "Perpendicular Celtic"},
+    {.name = "Perpendicular Buffalo"},
+};
+
+/* In the order of ColorMethod. MAPPING_AUTO stands for one that we lack. */
+static const Mapping methods[] = {MAPPING_LINEAR, MAPPING_ROOT, MAPPING_AUTO, MAPPING_LOG};
+
+/* A key that we can follow only at its usual value. */
+typedef struct {
+    const char *key;
+    double usual;
+    const char *meaning;
+} Oddity;
+
+static const Oddity other_fractals[] = {
+    {"UseHybridFormula", 0, "a hybrid formula"},
+    {"SeedR", 0, "a starting point other than 0"},
+    {"SeedI", 0, "a starting point other than 0"},
+    {"FactorAR", 1, "a factor other than 1 in the formula"},
+    {"FactorAI", 0, "a factor other than 1 in the formula"},
+};
+
+static const Oddity other_looks[] = {
+    {"Rotate", 0, "its old-style rotation"},
+    {"Ratio", 360, "its old-style aspect ratio"},
+    {"ExponentialMap", 0, "its exponential map"},
+    {"real", 1, "its bailout shape"},
+    {"imag", 1, "its bailout shape"},
+    {"BailoutNormPreset", 1, "its bailout shape"},
+    {"Flat", 0, "flat bands"},
+    {"Slopes", 0, "slope shading"},
+    {"MultiColor", 0, "infinite waves"},
+    {"ColorPhaseStrength", 0, "phase colouring"},
+    {"TextureEnabled", 0, "its texture"},
+    {"UseOpenGL", 0, "its colouring shader"},
+    {"TriangleInequalityAverage", 0, "the triangle inequality average"},
+};
+
+bool kfr_detect(const char *text)
+{
+    return text_has_line(text, "Re:") || text_has_line(text, "Im:") ||
+           text_has_line(text, "Zoom:") || text_has_line(text, "Colors:");
+}
+
+/* A line without a key continues the value above it, as when a forum has wrapped a long number. */
+static bool read_fields(Import *import, char *text, Fields *fields)
+{
+    Cursor cursor = {text, 1};
+    char *end = NULL; /* of the last value */
+    for (char *row = NULL; (row = cursor_line(&cursor, &fields->last_line));) {
+        if (*row == '#' || *row == ';')
+            continue;
+        char *colon = strchr(row, ':');
+        if (colon) {
+            if (fields->count == MOST_FIELDS)
+                return import_fail(import, fields->last_line, "there are too many keys");
+            *colon = '\0';
+            end = colon + 1;
+            fields->values[fields->count++] = (Value){text_trim(row), end, fields->last_line};
+            row = text_trim(end);
+        }
+        if (!end)
+            continue;
+        size_t length = strlen(row);
+        length -= length > 0 && row[length - 1] == '\\';
+        memmove(end, row, length);
+        end += length;
+        *end = '\0';
+    }
+    return true;
+}
+
+/* An empty value counts as left out. */
+static Value field(const Fields *fields, const char *key)
+{
+    for (int i = 0; i < fields->count; i++)
+        if (strcmp(fields->values[i].name, key) == 0 && *fields->values[i].text)
+            return fields->values[i];
+    return (Value){.name = key, .line = fields->last_line};
+}
+
+static bool whole_field(Import *import, const Fields *fields, const char *key, int64_t *result)
+{
+    return import_integer(import, field(fields, key), INT32_MIN, INT32_MAX, result);
+}
+
+static bool check_oddities(Import *import, const Fields *fields)
+{
+    for (size_t i = 0; i < COUNT_OF(other_fractals) + COUNT_OF(other_looks); i++) {
+        bool fatal = i < COUNT_OF(other_fractals);
+        Oddity oddity = fatal ? other_fractals[i] : other_looks[i - COUNT_OF(other_fractals)];
+        Value value = field(fields, oddity.key);
+        double number = oddity.usual;
+        if (!import_real(import, value, &number))
+            return false;
+        if (number != oddity.usual && fatal)
+            return import_refuse(import, value.line, "%s (%s)", oddity.meaning, oddity.key);
+        if (number != oddity.usual)
+            import_leave_out(import, "%s", oddity.meaning);
+    }
+    return true;
+}
+
+static bool read_formula(Import *import, const Fields *fields, Scene *scene)
+{
+    int64_t type = 0;
+    int64_t power = 2;
+    if (!whole_field(import, fields, "FractalType", &type) ||
+        !whole_field(import, fields, "Power", &power))
+        return false;
+    int line = field(fields, "FractalType").line;
+    if (type < 0 || type >= (int64_t)COUNT_OF(types))
+        return import_refuse(import, line, "the formula of FractalType %" PRId64, type);
+    if (!types[type].ours)
+        return import_refuse(import, line, "the formula %s (FractalType %" PRId64 ")",
+                             types[type].name, type);
+    Map map = {(int)power, types[type].re, types[type].im};
+    return ((type == 0 || power == 2) && import_map(scene, map)) ||
+           import_refuse(import, field(fields, "Power").line, "%s of power %" PRId64,
+                         types[type].name, power);
+}
+
+static bool read_place(Import *import, const Fields *fields, Scene *scene)
+{
+    static const char *const keys[][2] = {{"Re", "re"}, {"Im", "im"}, {"Zoom", "zoom"}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        Value value = field(fields, keys[i][0]);
+        if (!value.text)
+            return import_fail(import, value.line, "the file ends without a value for %s",
+                               value.name);
+        if (!import_setting(import, value, keys[i][1], scene))
+            return false;
+    }
+    scene->iterations = 200;
+    return import_setting(import, field(fields, "Iterations"), "iterations", scene);
+}
+
+static bool read_pose(Import *import, const Fields *fields, Scene *scene)
+{
+    int64_t upward = 0;
+    double rotate = 0;
+    double angle = 0;
+    double doublings = 0;
+    Value amount = field(fields, "StretchAmount");
+    if (!whole_field(import, fields, "ImagPointsUp", &upward) ||
+        !import_real(import, field(fields, "RotateAngle"), &rotate) ||
+        !import_real(import, field(fields, "StretchAngle"), &angle) ||
+        !import_real(import, amount, &doublings))
+        return false;
+    /* It turns the axis up last, which reverses both angles. */
+    double sense = upward ? -1 : 1;
+    Pose pose = {!upward, sense * rotate, exp2(doublings), sense * angle};
+    return import_pose(import, amount.line, pose, scene);
+}
+
+static bool read_bailout(Import *import, const Fields *fields, Scene *scene)
+{
+    /* The older key's three values stand for the first three presets. */
+    int64_t preset = 0;
+    double radii[] = {10000, 2, 2, 2};
+    if (!import_integer(import, field(fields, "SmoothMethod"), 0, 3, &preset) ||
+        !import_integer(import, field(fields, "BailoutRadiusPreset"), 0, 3, &preset) ||
+        !import_real(import, field(fields, "BailoutRadiusCustom"), &radii[3]))
+        return false;
+    import_bailout(import, radii[preset], scene);
+    return true;
+}
+
+/* Only a picture's settings have one. */
+static bool read_size(Import *import, const Fields *fields, Scene *scene)
+{
+    int64_t width = 0;
+    int64_t height = 0;
+    int64_t strip = 0;
+    if (!whole_field(import, fields, "ExponentialMap", &strip) ||
+        !whole_field(import, fields, "ImageWidth", &width) ||
+        !whole_field(import, fields, "ImageHeight", &height))
+        return false;
+    if (width && height && !strip)
+        import_size(import, width, height, scene);
+    return true;
+}
+
+/* Levels between commas, blue first. */
+static bool read_colours(Import *import, Value value, PaletteStop *keys, int room, int *count)
+{
+    int levels = 0;
+    char *rest = NULL;
+    for (value.text = strtok_r(value.text, ", \t", &rest); value.text;
+         value.text = strtok_r(NULL, ", \t", &rest), levels++) {
+        int64_t level = 0;
+        if (levels == 3 * room)
+            return import_fail(import, value.line, "%s: over %d numbers", value.name, levels);
+        if (!import_integer(import, value, 0, 255, &level))
+            return false;
+        keys[levels / 3].rgb[2 - levels % 3] = (uint8_t)level;
+    }
+    *count = levels / 3;
+    return (levels > 0 && levels % 3 == 0) ||
+           import_fail(import, value.line, "%s: %d numbers, but each colour needs three",
+                       value.name, levels);
+}
+
+static bool read_palette(Import *import, const Fields *fields, Palette *palette)
+{
+    Value colours = field(fields, "Colors");
+    if (!colours.text)
+        return import_fail(import, colours.line, "the file ends without any Colors");
+    PaletteStop keys[TABLE_SIZE];
+    int count = 0;
+    if (!read_colours(import, colours, keys, TABLE_SIZE, &count))
+        return false;
+    gradient_space_evenly(keys, count);
+    gradient_from_keys(keys, count, EASE_SINE, palette);
+    return true;
+}
+
+static bool read_mapping(Import *import, const Fields *fields, Look *look)
+{
+    int64_t method = 0;
+    int64_t offset = 0;
+    double divisor = 1;
+    if (!import_integer(import, field(fields, "ColorMethod"), 0, INT32_MAX, &method) ||
+        !whole_field(import, fields, "ColorOffset", &offset) ||
+        !import_real(import, field(fields, "IterDiv"), &divisor))
+        return false;
+    look->shift = (double)((uint64_t)offset % TABLE_SIZE) / TABLE_SIZE;
+    if (method >= (int64_t)COUNT_OF(methods) || methods[method] == MAPPING_AUTO) {
+        import_leave_out(import, "ColorMethod %" PRId64, method);
+    } else if (divisor < 1e-9 || divisor * TABLE_SIZE > SCENE_MAX_ITERATIONS) {
+        import_leave_out(import, "IterDiv %g", divisor);
+    } else {
+        look->mapping = methods[method];
+        look->period = divisor * TABLE_SIZE;
+    }
+    return true;
+}
+
+static bool read_look(Import *import, const Fields *fields, Look *look)
+{
+    Value inside = field(fields, "InteriorColor");
+    if (inside.text) {
+        PaletteStop key = {0};
+        int count = 0;
+        if (!read_colours(import, inside, &key, 1, &count))
+            return false;
+        memcpy(look->inside_colour, key.rgb, sizeof key.rgb);
+    }
+    /* Its density would mean nothing in our palette. */
+    if (!field(fields, "Colors").text)
+        return true;
+    look->relief = 0;
+    return read_palette(import, fields, &look->palette) && read_mapping(import, fields, look);
+}
+
+bool kfr_read(Import *import, char *text, Scene *scene)
+{
+    Fields fields = {0};
+    return read_fields(import, text, &fields) && read_formula(import, &fields, scene) &&
+           check_oddities(import, &fields) && read_place(import, &fields, scene) &&
+           read_pose(import, &fields, scene) && read_bailout(import, &fields, scene) &&
+           read_size(import, &fields, scene) && read_look(import, &fields, &scene->look);
+}
+
+bool kfr_read_palette(Import *import, char *text, Palette *palette)
+{
+    Fields fields = {0};
+    return read_fields(import, text, &fields) && read_palette(import, &fields, palette);
+}
+
+/* -1 if it has none. */
+static int type_of(const Scene *scene)
+{
+    Map map = scene_map(scene);
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (types[i].ours && types[i].re == map.re && types[i].im == map.im &&
+            (i == 0 || map.power == 2))
+            return (int)i;
+    return -1;
+}
+
+bool kfr_holds(const Scene *scene)
+{
+    return type_of(scene) >= 0;
+}
+
+/* Its versions disagree on the defaults, so this states every key that chooses a colouring. */
+static char *format_look(const Look *look)
+{
+    /* It cannot fit a palette to the view. A square root is passable at most depths. */
+    size_t method = 1;
+    double period = 16;
+    for (size_t i = 0; i < COUNT_OF(methods); i++) {
+        if (look->mapping == methods[i] && look->mapping != MAPPING_AUTO && look->period > 0) {
+            method = i;
+            period = look->period;
+        }
+    }
+    char *text = text_copy("Colors: ");
+    for (int i = 0; i < WRITTEN_KEYS; i++) {
+        uint8_t rgb[3];
+        palette_sample(&look->palette, (double)i / WRITTEN_KEYS, rgb);
+        text_append(&text, "%d,%d,%d,", rgb[2], rgb[1], rgb[0]);
+    }
+    const uint8_t *inside = look->inside_colour;
+    text_append(&text, "\r\nInteriorColor: %d,%d,%d,\r\n", inside[2], inside[1], inside[0]);
+    text_append(&text,
+                "IterDiv: %.15g\r\nColorMethod: %zu\r\nColorOffset: %ld\r\n"
+                "Differences: 0\r\nSmooth: 1\r\nFlat: 0\r\nSlopes: 0\r\nMultiColor: 0\r\n",
+                period / look->density / TABLE_SIZE, method,
+                lround((look->shift - floor(look->shift)) * TABLE_SIZE) % TABLE_SIZE);
+    return text;
+}
+
+char *kfr_format(const Scene *scene)
+{
+    double sense = scene->mirror ? 1 : -1;
+    char *look = format_look(&scene->look);
+    char *text =
+        text_format("Re: %s\r\nIm: %s\r\nZoom: %s\r\nIterations: %" PRIu64 "\r\n"
+                    "FractalType: %d\r\nPower: %d\r\nImagPointsUp: %d\r\n"
+                    "RotateAngle: %.15g\r\nStretchAngle: %.15g\r\nStretchAmount: %.15g\r\n"
+                    "SmoothMethod: 0\r\nSmoothingMethod: 0\r\n"
+                    "BailoutRadiusPreset: 3\r\nBailoutRadiusCustom: %.15g\r\n%s",
+                    scene->re, scene->im, scene->zoom, scene->iterations, type_of(scene),
+                    scene->power, !scene->mirror, sense * scene->rotate + 0.0,
+                    sense * scene->stretch_angle + 0.0, log2(scene->stretch), scene->bailout, look);
+    free(look);
+    return text;
+}

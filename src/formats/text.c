@@ -1,0 +1,130 @@
+#include "formats/text.h"
+
+#include "base/memory.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BLANKS " \t\n\v\f"
+#define DOS_END_OF_FILE '\x1a'
+
+char *text_load(const char *path, size_t *size, Error *err)
+{
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) {
+        error_set(err, ERROR_INPUT, "%s", strerror(errno));
+        return NULL;
+    }
+    char *text = NULL;
+    size_t room = 0;
+    *size = 0;
+    do {
+        room = 2 * room + BUFSIZ;
+        text = memory_resize(text, room + 1, 1);
+        *size += fread(text + *size, 1, room - *size, stream);
+    } while (*size == room && *size <= TEXT_MAX_SIZE);
+    text[*size] = '\0';
+    if (ferror(stream)) {
+        error_set(err, ERROR_INPUT, "%s", strerror(errno));
+        free(text);
+        text = NULL;
+    }
+    fclose(stream);
+    return text;
+}
+
+bool text_tidy(char *text, size_t size, Error *err)
+{
+    if (size > TEXT_MAX_SIZE)
+        return error_set(err, ERROR_INPUT, "a text file may not be over %zu MiB",
+                         TEXT_MAX_SIZE >> 20);
+    const char *from = text_starts_with(text, "\xef\xbb\xbf") ? text + 3 : text;
+    char *to = text;
+    for (; *from && *from != DOS_END_OF_FILE; from++) {
+        if (*from != '\r')
+            *to++ = *from;
+        else if (from[1] != '\n')
+            *to++ = '\n';
+    }
+    if (!*from && from < text + size)
+        return error_set(err, ERROR_INPUT, "it is not UTF-8 text, a PNG or an EXR");
+    *to = '\0';
+    return text[strspn(text, BLANKS)] || error_set(err, ERROR_INPUT, "it is empty");
+}
+
+char *text_trim(char *text)
+{
+    text += strspn(text, BLANKS);
+    size_t length = strlen(text);
+    while (length > 0 && isspace((unsigned char)text[length - 1]))
+        length--;
+    text[length] = '\0';
+    return text;
+}
+
+char *cursor_line(Cursor *cursor, int *line)
+{
+    while (*cursor->at) {
+        char *start = cursor->at;
+        cursor->at = strchrnul(start, '\n');
+        *line = cursor->line;
+        if (*cursor->at) {
+            *cursor->at++ = '\0';
+            cursor->line++;
+        }
+        start = text_trim(start);
+        if (*start)
+            return start;
+    }
+    return NULL;
+}
+
+void cursor_skip_blanks(Cursor *cursor)
+{
+    for (;;) {
+        if (*cursor->at == ';')
+            cursor->at = strchrnul(cursor->at, '\n');
+        if (!isspace((unsigned char)*cursor->at))
+            return;
+        cursor->line += *cursor->at++ == '\n';
+    }
+}
+
+int text_split(char *text, char **words, int room)
+{
+    int count = 0;
+    char *rest = NULL;
+    for (char *word = strtok_r(text, BLANKS, &rest); word; word = strtok_r(NULL, BLANKS, &rest)) {
+        if (count < room)
+            words[count] = word;
+        count++;
+    }
+    return count;
+}
+
+bool text_starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+bool text_has_line(const char *text, const char *start)
+{
+    for (; *text; text = strchrnul(text, '\n')) {
+        text += strspn(text, BLANKS);
+        if (text_starts_with(text, start))
+            return true;
+    }
+    return false;
+}
+
+const char *text_first_words(const char *text)
+{
+    for (;; text = strchrnul(text, '\n')) {
+        text += strspn(text, BLANKS);
+        if (*text != '#' && *text != ';')
+            return text;
+    }
+}

@@ -1,0 +1,35 @@
+/* Text files, as the readers of this folder want them: in memory, and free to be cut up. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+#define TEXT_MAX_SIZE ((size_t)16 << 20)
+
+/* The bytes of a file and a NUL, which the caller frees. Stops once past TEXT_MAX_SIZE, for
+ * text_tidy to refuse. Messages omit the path. */
+char *text_load(const char *path, size_t *size, Error *err);
+
+/* Refuses what is not text, is too long or is empty. Drops a byte order mark, and ends every line
+ * with "\n" alone. */
+bool text_tidy(char *text, size_t size, Error *err);
+
+typedef struct {
+    char *at;
+    int line; /* of `at`, from 1 */
+} Cursor;
+
+/* Cuts off the next line that is not blank, trims it and gives its number. NULL at the end. */
+char *cursor_line(Cursor *cursor, int *line);
+/* Moves past white space, and past comments from ";" to the end of the line. */
+void cursor_skip_blanks(Cursor *cursor);
+
+char *text_trim(char *text);
+/* Cuts `text` at white space and returns the number of words, of which it stores up to `room`. */
+int text_split(char *text, char **words, int room);
+bool text_starts_with(const char *text, const char *start);
+/* Whether any line starts so, after its indentation. */
+bool text_has_line(const char *text, const char *start);
+/* Past blank lines, and lines that any of the formats takes for comments. */
+const char *text_first_words(const char *text);

@@ -1,0 +1,251 @@
+/* Commands in parentheses, which run in order. Its imaginary axis points down. */
+#include "base/memory.h"
+#include "formats/foreign.h"
+#include "formats/gradient.h"
+#include "formats/text.h"
+#include "scene/decimal.h"
+
+#include <stdlib.h>
+
+#define PALETTE_COLOURS 31
+#define COUNTS_A_COLOUR 8
+#define MOST_ARGUMENTS PALETTE_COLOURS
+
+typedef struct {
+    const char *name;
+    int line;
+    int count;
+    char *arguments[MOST_ARGUMENTS];
+} Call;
+
+/* The last call of each command that shapes the picture. One that was never made has no name. */
+typedef struct {
+    Call formula, view, angle, julia, seed, perturbation, plane, limit, bailout;
+    Call palette, colours, outside, inside;
+} State;
+
+static const struct {
+    const char *name;
+    int arguments;
+    size_t offset; /* in State */
+} commands[] = {
+    {"formula", 1, offsetof(State, formula)},
+    {"view", 4, offsetof(State, view)},
+    {"animateview", 4, offsetof(State, view)},
+    {"morphview", 4, offsetof(State, view)},
+    {"angle", 1, offsetof(State, angle)},
+    {"morphangle", 1, offsetof(State, angle)},
+    {"julia", 1, offsetof(State, julia)},
+    {"juliaseed", 2, offsetof(State, seed)},
+    {"morphjulia", 2, offsetof(State, seed)},
+    {"perturbation", 2, offsetof(State, perturbation)},
+    {"plane", 1, offsetof(State, plane)},
+    {"maxiter", 1, offsetof(State, limit)},
+    {"bailout", 1, offsetof(State, bailout)},
+    {"palette", 3, offsetof(State, palette)},
+    {"defaultpalette", 1, offsetof(State, palette)},
+    {"palettecolors", PALETTE_COLOURS, offsetof(State, colours)},
+    {"outcoloring", 1, offsetof(State, outside)},
+    {"incoloring", 1, offsetof(State, inside)},
+};
+
+static const struct {
+    const char *name;
+    Map map;
+} known_formulas[] = {
+    {"mandel", {2, FOLD_KEEP, FOLD_KEEP}},  {"mandel3", {3, FOLD_KEEP, FOLD_KEEP}},
+    {"mandel4", {4, FOLD_KEEP, FOLD_KEEP}}, {"mandel5", {5, FOLD_KEEP, FOLD_KEEP}},
+    {"mandel6", {6, FOLD_KEEP, FOLD_KEEP}}, {"mbar", {2, FOLD_KEEP, FOLD_NEGATE}},
+};
+
+/* Moves past a string, whose opening quote has been passed, and ends it. */
+static void cut_string(Cursor *cursor)
+{
+    for (; *cursor->at && *cursor->at != '"'; cursor->at++) {
+        if (*cursor->at == '\\' && cursor->at[1])
+            cursor->at++;
+        cursor->line += *cursor->at == '\n';
+    }
+    if (*cursor->at)
+        *cursor->at++ = '\0';
+}
+
+static bool read_call(Import *import, Cursor *cursor, Call *call)
+{
+    *call = (Call){.line = cursor->line};
+    if (*cursor->at++ != '(')
+        return import_fail(import, call->line, "expected a command in parentheses");
+    /* A word is ended only once the character after it has been read. */
+    for (char *end = NULL;;) {
+        cursor_skip_blanks(cursor);
+        char *word = cursor->at;
+        char first = *word;
+        if (!first || first == '(')
+            return import_fail(import, call->line, "the command has no closing parenthesis");
+        cursor->at++;
+        if (end)
+            *end = '\0';
+        if (first == ')')
+            return call->name || import_fail(import, call->line, "the command is empty");
+        if (first == '"')
+            cut_string(cursor);
+        else
+            cursor->at += strcspn(cursor->at, " \t\n\v\f();\"");
+        end = first == '"' ? NULL : cursor->at;
+        word += first == '"' || first == '\'';
+        if (!call->name)
+            call->name = word;
+        else if (call->count++ < MOST_ARGUMENTS)
+            call->arguments[call->count - 1] = word;
+    }
+}
+
+static bool run(Import *import, const Call *call, State *state)
+{
+    if (strcmp(call->name, "initstate") == 0)
+        *state = (State){0};
+    if (strcmp(call->name, "formula") == 0)
+        state->view = state->angle = state->julia = state->seed = state->perturbation = (Call){0};
+    if (strcmp(call->name, "filter") == 0 && call->count == 2 &&
+        strcmp(call->arguments[1], "#t") == 0 && strcmp(call->arguments[0], "anti") != 0)
+        import_leave_out(import, "the %.40s filter", call->arguments[0]);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(call->name, commands[i].name) != 0)
+            continue;
+        if (call->count != commands[i].arguments)
+            return import_fail(import, call->line, "%s has %d values instead of %d", call->name,
+                               call->count, commands[i].arguments);
+        memcpy((char *)state + commands[i].offset, call, sizeof *call);
+    }
+    return true;
+}
+
+static Value argument(const Call *call, int index)
+{
+    return (Value){call->name, call->arguments[index], call->line};
+}
+
+static bool read_formula(Import *import, const Call *call, Scene *scene)
+{
+    const char *name = call->name ? call->arguments[0] : "mandel";
+    for (size_t i = 0; i < COUNT_OF(known_formulas); i++)
+        if (strcmp(name, known_formulas[i].name) == 0 && import_map(scene, known_formulas[i].map))
+            return true;
+    return import_refuse(import, call->line, "the formula %.80s", name);
+}
+
+static bool read_plane(Import *import, const State *state, Scene *scene)
+{
+    static const char *const planes[] = {"mu",       "1/mu",         "1/(mu+0.25)",   "lambda",
+                                         "1/lambda", "1/(lambda-1)", "1/(mu-1.40115)"};
+    int64_t plane = 0;
+    if (!import_integer(import, argument(&state->plane, 0), 0, COUNT_OF(planes) - 1, &plane))
+        return false;
+    if (plane != 0)
+        return import_refuse(import, state->plane.line, "plane %d (%s)", (int)plane, planes[plane]);
+
+    const char *julia = state->julia.name ? state->julia.arguments[0] : "#f";
+    if (strcmp(julia, "#t") == 0)
+        return import_julia(import, argument(&state->seed, 0), argument(&state->seed, 1), scene);
+    if (strcmp(julia, "#f") != 0)
+        return import_fail(import, state->julia.line, "julia: expected #t or #f");
+    return import_zero_start(import, argument(&state->perturbation, 0),
+                             argument(&state->perturbation, 1));
+}
+
+/* The picture is the smallest that holds the box. */
+static bool fit_box(Import *import, int line, char *const sides[2], Scene *scene)
+{
+    mpfr_t width;
+    mpfr_t height;
+    mpfr_inits2(128, width, height, NULL);
+    decimal_to_mpfr(width, sides[0]);
+    decimal_to_mpfr(height, sides[1]);
+    bool fitted = (mpfr_cmp_ui(width, 0) > 0 && mpfr_cmp_ui(height, 0) > 0) ||
+                  import_fail(import, line, "view: the width and the height must be above 0");
+    mpfr_mul_si(width, width, scene->height, MPFR_RNDN);
+    mpfr_div_si(width, width, scene->width, MPFR_RNDN);
+    mpfr_max(height, height, width, MPFR_RNDN);
+    mpfr_ui_div(height, 4, height, MPFR_RNDN);
+    fitted = fitted && import_zoom(import, line, height, scene);
+    mpfr_clears(width, height, NULL);
+    return fitted;
+}
+
+static bool read_view(Import *import, const State *state, Scene *scene)
+{
+    Call view = state->view;
+    if (!view.name) {
+        bool mandel = strcmp(state->formula.arguments[0], "mandel") == 0;
+        bool mbar = strcmp(state->formula.arguments[0], "mbar") == 0;
+        view = (Call){"view", 1, 4, {mandel ? "-0.75" : "0", "0", "2.5", mbar ? "3.5" : "2.5"}};
+    }
+    char *sides[2] = {NULL, NULL};
+    double angle = 0;
+    bool read = import_setting(import, argument(&view, 0), "re", scene) &&
+                import_setting(import, argument(&view, 1), "im", scene) &&
+                import_decimal(import, argument(&view, 2), &sides[0]) &&
+                import_decimal(import, argument(&view, 3), &sides[1]) &&
+                fit_box(import, view.line, sides, scene) &&
+                import_real(import, argument(&state->angle, 0), &angle) &&
+                import_pose(import, state->angle.line, (Pose){true, -angle, 1, 0}, scene);
+    free(sides[0]);
+    free(sides[1]);
+    return read;
+}
+
+static bool read_limits(Import *import, const State *state, Scene *scene)
+{
+    double square = scene->bailout * scene->bailout;
+    if (!import_real(import, argument(&state->bailout, 0), &square))
+        return false;
+    import_bailout(import, sqrt(fmax(square, 0)), scene);
+    scene->iterations = 170;
+    return import_setting(import, argument(&state->limit, 0), "iterations", scene);
+}
+
+static bool read_look(Import *import, const State *state, Scene *scene)
+{
+    enum { BY_COUNT = 0, SMOOTH = 9 };
+    int64_t outside = BY_COUNT;
+    int64_t inside = 0;
+    if (!import_integer(import, argument(&state->outside, 0), 0, INT32_MAX, &outside) ||
+        !import_integer(import, argument(&state->inside, 0), 0, INT32_MAX, &inside))
+        return false;
+    if (state->palette.name && !state->colours.name)
+        import_leave_out(import, "XaoS's generated palette");
+    if (outside != BY_COUNT && outside != SMOOTH)
+        import_leave_out(import, "outcoloring %d", (int)outside);
+    if (inside != 0)
+        import_leave_out(import, "incoloring %d", (int)inside);
+    if (!state->colours.name)
+        return true;
+
+    PaletteStop keys[PALETTE_COLOURS];
+    for (int i = 0; i < PALETTE_COLOURS; i++) {
+        const char *text = state->colours.arguments[i];
+        if (!import_hex_colour(text, keys[i].rgb))
+            return import_fail(import, state->colours.line, "\"%.40s\" is not a colour", text);
+    }
+    gradient_space_evenly(keys, PALETTE_COLOURS);
+    gradient_from_keys(keys, PALETTE_COLOURS, EASE_LINEAR, &scene->look.palette);
+    memcpy(scene->look.inside_colour, keys[0].rgb, sizeof keys[0].rgb);
+    import_banded_colouring(scene, -1, PALETTE_COLOURS * COUNTS_A_COLOUR);
+    return true;
+}
+
+bool xpf_read(Import *import, char *text, Scene *scene)
+{
+    State state = {0};
+    Cursor cursor = {text, 1};
+    for (cursor_skip_blanks(&cursor); *cursor.at; cursor_skip_blanks(&cursor)) {
+        Call call;
+        if (!read_call(import, &cursor, &call) || !run(import, &call, &state))
+            return false;
+    }
+    if (!state.view.name && !state.formula.name)
+        return import_fail(import, cursor.line, "the file ends without a formula or a view");
+    return read_formula(import, &state.formula, scene) && read_plane(import, &state, scene) &&
+           read_view(import, &state, scene) && read_limits(import, &state, scene) &&
+           read_look(import, &state, scene);
+}
