@@ -63,7 +63,7 @@ static void add_setting(OptionList *list, const Setting *setting)
         listed.fixed = "true";
         add(list, listed);
         listed.owned_name = text_format("no-%s", setting->key);
-        listed.option = (Option){listed.owned_name, NULL, "do not", 0};
+        listed.option = (Option){listed.owned_name, NULL, "do not, even if the preset or FILE does", 0};
         listed.fixed = "false";
     } else if (strcmp(setting->key, "julia") == 0) {
         add(list, listed);
@@ -108,10 +108,11 @@ char *option_synopsis(const ListedOption *listed)
     return text;
 }
 
-static void append_choices(char **text, const char *choices)
+static void append_choices(char **text, const ListedOption *listed)
 {
-    const char *separator = ": ";
-    for (const char *at = choices; *at; at += *at == '|') {
+    bool others_allowed = listed->setting && listed->setting->type == SETTING_CUSTOM;
+    const char *separator = others_allowed ? "; built in are " : ": ";
+    for (const char *at = listed->choices; *at; at += *at == '|') {
         int length = (int)strcspn(at, "|");
         text_append(text, "%s%.*s", separator, length, at);
         separator = ", ";
@@ -143,7 +144,7 @@ char *option_explanation(const ListedOption *listed)
 {
     char *text = text_copy(listed->option.help);
     if (listed->option.value && !strchr(listed->option.value, '|'))
-        append_choices(&text, listed->choices);
+        append_choices(&text, listed);
     if (listed->option.value && listed->setting)
         append_range_and_default(&text, listed->setting);
     return text;
