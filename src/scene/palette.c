@@ -3,6 +3,7 @@
 
 #include "base/assets.h"
 #include "base/memory.h"
+#include "scene/decimal.h"
 
 #include <assert.h>
 #include <math.h>
@@ -33,32 +34,28 @@ static float even_position(int index, int count)
     return (float)index / (float)count;
 }
 
-static bool parse_colour(const char *text, uint8_t rgb[3])
+bool colour_parse(const char *text, uint8_t rgb[3], Error *err)
 {
-    text += *text == '#';
-    if (strlen(text) != 6 || strspn(text, "0123456789abcdefABCDEF") != 6)
-        return false;
-    unsigned long value = strtoul(text, NULL, 16);
+    /* An unquoted # starts a comment in a shell, so it may be left out. */
+    const char *hex = text + (*text == '#');
+    if (strlen(hex) != 6 || strspn(hex, "0123456789abcdefABCDEF") != 6)
+        return error_set(err, ERROR_INPUT, "\"%.40s\" is not a colour such as #ff8000", text);
+    unsigned long value = strtoul(hex, NULL, 16);
     for (int i = 0; i < 3; i++)
         rgb[i] = (uint8_t)(value >> (16 - 8 * i));
     return true;
 }
 
 /* A stop without a position gets NaN. */
-static bool parse_stop(const char *word, PaletteStop *stop, Error *err)
+static bool parse_stop(char *word, PaletteStop *stop, Error *err)
 {
-    const char *colon = strchr(word, ':');
-    if (!parse_colour(colon ? colon + 1 : word, stop->rgb))
-        return error_set(err, ERROR_INPUT, "\"%.40s\" is not a colour such as #ff8000", word);
-    stop->position = NAN;
-    if (!colon)
-        return true;
-    char *end = NULL;
-    stop->position = strtof(word, &end);
-    if (end == word || end != colon || !(stop->position >= 0 && stop->position < 1))
-        return error_set(err, ERROR_INPUT,
-                         "the position in \"%.40s\" must be at least 0 and less than 1", word);
-    return true;
+    char *colour = word;
+    double position = NAN;
+    if (strchr(word, ':') && !decimal_read_real(strsep(&colour, ":"), 0, 1, &position, err))
+        return error_prefix(err, "a colour's position");
+    /* The ring closes at 1, so a stop there goes just before the join. */
+    stop->position = (float)position == 1 ? nextafterf(1, 0) : (float)position;
+    return colour_parse(colour, stop->rgb, err);
 }
 
 static bool place_stops(Palette *palette, Error *err)
@@ -111,12 +108,9 @@ Palette palette_built_in(int index)
 
 static bool refuse_name(const char *text, Error *err)
 {
-    char *names = text_copy(palette_name(0));
-    for (int i = 1; palette_name(i); i++) {
-        char *longer = text_format("%s, %s", names, palette_name(i));
-        free(names);
-        names = longer;
-    }
+    char *names = NULL;
+    for (int i = 0; palette_name(i); i++)
+        text_append(&names, i ? ", %s" : "%s", palette_name(i));
     error_set(err, ERROR_INPUT, "there is no palette called \"%.200s\"; choose from %s", text,
               names);
     free(names);
@@ -132,7 +126,7 @@ bool palette_parse(Palette *palette, const char *text, Error *err)
         }
     }
     uint8_t rgb[3];
-    if (*text && !strpbrk(text, "#:" SEPARATORS) && !parse_colour(text, rgb))
+    if (*text && !strpbrk(text, "#:" SEPARATORS) && !colour_parse(text, rgb, &(Error){0}))
         return refuse_name(text, err);
     return parse_stops(palette, text, err);
 }
@@ -163,7 +157,7 @@ static int digits_needed(float position)
 {
     int digits = 1;
     for (char text[32]; digits < 9; digits++) {
-        (void)snprintf(text, sizeof text, "%.*g", digits, (double)position);
+        snprintf(text, sizeof text, "%.*g", digits, (double)position);
         if (strtof(text, NULL) == position)
             break;
     }

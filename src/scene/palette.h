@@ -17,6 +17,9 @@ typedef struct {
     PaletteStop stops[PALETTE_MAX_STOPS];
 } Palette;
 
+/* Reads "#rrggbb". */
+bool colour_parse(const char *text, uint8_t rgb[3], Error *err);
+
 /* The built-in palettes. The name is NULL past the last. */
 const char *palette_name(int index);
 Palette palette_built_in(int index);
