@@ -4,6 +4,7 @@
 /* clang-format off */
 const Command *const commands[] = {
     &render_command,
+    &video_command,
     &show_command,
     &devices_command,
     NULL,

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #define JOB_FILE ".fatou-job"
+#define OUTFILE_PATTERN ".fatou-*.part"
 #define FRAME_PATTERN "frame-[0-9][0-9][0-9][0-9][0-9][0-9].png"
 #define PART_PATTERN "part-[0-9][0-9][0-9][0-9][0-9][0-9]-crf*"
 
@@ -90,23 +91,28 @@ bool job_folder_claim(const char *folder, const char *description, Error *err)
     return ok;
 }
 
-/* The patterns also match the temporary files that a killed run leaves beside them. */
-static bool is_ours(const char *name)
-{
-    return fnmatch("*" FRAME_PATTERN "*", name, 0) == 0 ||
-           fnmatch("*" PART_PATTERN, name, 0) == 0 || strstr(name, JOB_FOLDER_LIST);
-}
-
-void job_folder_remove(const char *folder)
+static void remove_matches(const char *folder, const char *pattern)
 {
     DIR *entries = opendir(folder);
     if (!entries)
         return;
     for (const struct dirent *entry; (entry = readdir(entries));) {
-        if (is_ours(entry->d_name))
+        if (fnmatch(pattern, entry->d_name, 0) == 0)
             unlinkat(dirfd(entries), entry->d_name, 0);
     }
-    unlinkat(dirfd(entries), JOB_FILE, 0);
     closedir(entries);
+}
+
+void job_folder_tidy(const char *folder)
+{
+    remove_matches(folder, OUTFILE_PATTERN);
+}
+
+void job_folder_remove(const char *folder)
+{
+    const char *patterns[] = {FRAME_PATTERN, PART_PATTERN, OUTFILE_PATTERN, JOB_FOLDER_LIST,
+                              JOB_FILE};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        remove_matches(folder, patterns[i]);
     rmdir(folder);
 }

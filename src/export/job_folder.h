@@ -21,5 +21,8 @@ bool job_folder_has_frame(const char *folder, int frame);
 /* Whether it holds any frame or part. */
 bool job_folder_has_work(const char *folder);
 
+/* Removes the unfinished files that killed runs have left. Only for a finished job. */
+void job_folder_tidy(const char *folder);
+
 /* Removes the job's files, and then the folder unless something else is in it. */
 void job_folder_remove(const char *folder);

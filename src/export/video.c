@@ -138,7 +138,10 @@ static bool write_pngs(Video *video, Error *err)
     bool ok = prepare_drawing(video, 1 + (int)(threads < affordable ? threads : affordable), err);
     for (int frame = first; ok && frame < end; frame++)
         ok = job_folder_has_frame(video->folder, frame) || save_frame(video, frame, err);
-    return wait_for_slots(video, err) && ok;
+    ok = wait_for_slots(video, err) && ok;
+    if (ok && !desc->shards)
+        job_folder_tidy(video->folder);
+    return ok;
 }
 
 /* Takes the frame that a shard has left, if there is a sound one. */
