@@ -6,6 +6,7 @@ const Command *const commands[] = {
     &render_command,
     &video_command,
     &show_command,
+    &find_command,
     &devices_command,
     NULL,
 };

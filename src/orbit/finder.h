@@ -9,7 +9,8 @@ typedef struct {
     Offset near;   /* where to look, on the screen */
     double radius; /* how far from there, in half-heights; 0 searches the whole picture instead */
     /* How much of the way down to go, counted in doublings of the zoom. 0 or 1 frames the minibrot.
-     * At 0.5 the pattern around it has doubled, and at 0.75 it has doubled again. */
+     * At 0.5 the pattern around it has doubled, and at 0.75 it has doubled again. Higher powers
+     * repeat a pattern further down, and these values stop there too. */
     double depth;
 } FindDesc;
 
@@ -36,6 +37,6 @@ typedef struct {
 
 /* The start of the orbit of the point at `at`: first that point itself, and last the one that
  * escapes, unless `capacity` runs out. Returns how many there are, which is fewer if the monitor
- * stops it. A point costs about a microsecond, up to a zoom of 1e300. */
+ * stops it. A point costs some microseconds, and more past a zoom of 1e1000. */
 int finder_orbit(const Scene *scene, Offset at, const Monitor *monitor, OrbitPoint *points,
                  int capacity);

@@ -1,0 +1,47 @@
+#include "cli/command.h"
+
+#include "cli/terminal.h"
+#include "formats/scene_toml.h"
+#include "orbit/finder.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool run(const Invocation *invocation, Error *err)
+{
+    static const double depths[] = {1, 0.5, 0.75};
+    int depth = 0;
+    Minibrot found;
+    if (!invocation_choice(invocation, "depth", &depth, err) ||
+        !finder_minibrot(&invocation->scene, &(FindDesc){.depth = depths[depth]},
+                         terminal_monitor(), &found, err))
+        return false;
+    terminal_clear();
+    char *text = scene_to_toml(&found.scene);
+    printf("# period %" PRIu64 "\n%s", found.period, text);
+    free(text);
+    scene_release(&found.scene);
+    return true;
+}
+
+static const Option options[] = {
+    {"depth", "full|half|three-quarters",
+     "how far down to go: patterns double half way to the minibrot, and again at three quarters",
+     0},
+    {0},
+};
+
+const Command find_command = {
+    .name = "find",
+    .usage = "[FILE] [options]",
+    .summary = "print the scene that frames the lowest-period minibrot in view",
+    .description = "Finds the minibrot of lowest period in the view, and prints the scene that "
+                   "frames it, with the period in a comment. The centre has 15 digits more than "
+                   "the zoom needs.\n"
+                   "Exits with status 1 if there is none.",
+    .options = options,
+    .takes_scene = true,
+    .takes_device = true,
+    .run = run,
+};

@@ -1,0 +1,117 @@
+#include "orbit/nucleus.h"
+
+#include <math.h>
+
+#define MAX_PASSES 64
+#define GUARD_BITS 64
+/* An orbit that the formula has contracted this much has all but closed already. */
+#define LOG2_CLOSED_GAIN (-16)
+#define MAX_BITS (SCENE_MAX_ZOOM_EXPONENT * 3.33)
+
+typedef struct {
+    Nucleus *nucleus;
+    Map map;
+    const Monitor *monitor;
+    double progress, progress_per_pass;
+    double slope_bits;
+    double step_bits;   /* the last step was 2^-step_bits long */
+    uint64_t closed_at; /* the first divisor of the period at which the orbit closed, or 0 */
+} Newton;
+
+static void set_precision(Point *point, double bits)
+{
+    if (bits <= (double)mpfr_get_prec(point->re))
+        return;
+    mpfr_prec_round(point->re, (mpfr_prec_t)bits, MPFR_RNDN);
+    mpfr_prec_round(point->im, (mpfr_prec_t)bits, MPFR_RNDN);
+}
+
+static NucleusResult follow_period(Newton *newton, Tracer *tracer, Error *err)
+{
+    uint64_t period = newton->nucleus->period;
+    newton->closed_at = 0;
+    while (tracer->count < period) {
+        uint64_t before = tracer->count;
+        tracer_step(tracer);
+        if (tracer_beyond(tracer, 1e10))
+            return NUCLEUS_LOST;
+        if (!newton->closed_at && tracer->log2_gain < LOG2_CLOSED_GAIN && period % before == 0)
+            newton->closed_at = before;
+        double done = (double)tracer->count / (double)period;
+        if (!tracer_report(tracer, newton->monitor, "Closing in on the minibrot",
+                           newton->progress + done * newton->progress_per_pass, err))
+            return NUCLEUS_STOPPED;
+    }
+    return NUCLEUS_FOUND;
+}
+
+/* Over one period, and near 0, the formula is z <- gain * z^power + slope * (c - nucleus). Scaling
+ * z by gain^(1 / (power - 1)) makes that the plain formula again, and so gives the size. */
+static void take_step(Newton *newton, Tracer *tracer)
+{
+    Nucleus *nucleus = newton->nucleus;
+    nucleus->slope = tracer_slope(tracer);
+    nucleus->log2_size =
+        -slope_log2_scale(&nucleus->slope) - tracer->log2_gain / (newton->map.power - 1);
+    Point correction;
+    point_init(&correction, (mpfr_prec_t)newton->slope_bits);
+    tracer_correction(tracer, &correction);
+    mpfr_sub(nucleus->c.re, nucleus->c.re, correction.re, MPFR_RNDN);
+    mpfr_sub(nucleus->c.im, nucleus->c.im, correction.im, MPFR_RNDN);
+    newton->step_bits = -point_log2_length(&correction);
+    point_clear(&correction);
+}
+
+static NucleusResult run_pass(Newton *newton, Error *err)
+{
+    const Point *c = &newton->nucleus->c;
+    Tracer tracer;
+    tracer_init(&tracer, newton->map, mpfr_get_prec(c->re), (mpfr_prec_t)newton->slope_bits);
+    mpfr_set(tracer.c.re, c->re, MPFR_RNDN);
+    mpfr_set(tracer.c.im, c->im, MPFR_RNDN);
+    NucleusResult result = follow_period(newton, &tracer, err);
+    if (result == NUCLEUS_FOUND && !newton->closed_at)
+        take_step(newton, &tracer);
+    tracer_clear(&tracer);
+    return result;
+}
+
+/* The bits gained double with each pass, so the next step is 2 gains shorter than the last, and
+ * leaves an error 4 gains shorter still. No more precision than that is of any use yet. */
+static void plan_pass(Newton *newton, double gain, double goal_bits)
+{
+    double missing = fmax(goal_bits - newton->step_bits, 0);
+    set_precision(&newton->nucleus->c, fmin(newton->step_bits + 6 * gain, goal_bits) + GUARD_BITS);
+    newton->slope_bits = fmin(4 * gain, missing) + NUCLEUS_SPARE_BITS;
+    newton->progress += newton->progress_per_pass;
+    newton->progress_per_pass = (1 - newton->progress) / (1 + log2(1 + missing / gain));
+}
+
+NucleusResult nucleus_refine(Nucleus *nucleus, Map map, double log2_reach, const Monitor *monitor,
+                             Error *err)
+{
+    Newton newton = {.nucleus = nucleus,
+                     .map = map,
+                     .monitor = monitor,
+                     .progress_per_pass = 0.1,
+                     .slope_bits = NUCLEUS_SPARE_BITS,
+                     .step_bits = -log2_reach};
+    for (int pass = 0; pass < MAX_PASSES; pass++) {
+        double bits_before = newton.step_bits;
+        NucleusResult result = run_pass(&newton, err);
+        if (result != NUCLEUS_FOUND)
+            return result;
+        if (newton.closed_at) {
+            nucleus->period = newton.closed_at;
+            continue;
+        }
+        double goal_bits = NUCLEUS_SPARE_BITS - nucleus->log2_size;
+        if (!(newton.step_bits > -log2_reach && goal_bits < MAX_BITS))
+            return NUCLEUS_LOST;
+        newton.step_bits = fmin(newton.step_bits, (double)mpfr_get_prec(nucleus->c.re));
+        if (newton.step_bits >= goal_bits)
+            return NUCLEUS_FOUND;
+        plan_pass(&newton, fmax(newton.step_bits - bits_before, 8), goal_bits);
+    }
+    return NUCLEUS_LOST;
+}

@@ -1,0 +1,22 @@
+/* Newton's method for the nucleus of a minibrot: the c for which the orbit of 0 returns to 0. */
+#pragma once
+
+#include "orbit/tracer.h"
+
+/* How much finer than the minibrot its nucleus is placed: 15 digits, and room for skew. */
+#define NUCLEUS_SPARE_BITS 128
+
+typedef struct {
+    Point c;
+    uint64_t period;
+    double log2_size; /* relative to the whole set */
+    Slope slope;      /* of z by c, after one period */
+} Nucleus;
+
+typedef enum { NUCLEUS_FOUND, NUCLEUS_LOST, NUCLEUS_STOPPED } NucleusResult;
+
+/* Moves `nucleus->c`, which gains precision as it goes, from a first guess to a nucleus whose
+ * period is `nucleus->period`, or a divisor, which then replaces it. The search is lost if it takes
+ * a step longer than 2^log2_reach. Only NUCLEUS_STOPPED sets the error. */
+NucleusResult nucleus_refine(Nucleus *nucleus, Map map, double log2_reach, const Monitor *monitor,
+                             Error *err);
