@@ -6,17 +6,22 @@
 #include "engine/sampler.h"
 #include "kernel/pixels.h"
 
+#define LIVE_SAMPLES 16
+
 typedef struct {
     Device *device; /* must outlive the engine */
     Precision precision;
     /* A live engine offers coarse pictures first, keeps up with a moving view, and reuses what it
-     * can. Otherwise there is one picture, at the end, and it depends on the scene alone. */
+     * can. Give it the scene and one step in every frame. Once the view rests it anti-aliases, to
+     * LIVE_SAMPLES if the scene asks for one sample. Any other engine makes one picture, which
+     * depends on the scene alone. */
     bool live;
     bool counts_only; /* no colouring, and one sample a pixel */
     bool details;     /* measure Details even if the look needs none */
 } EngineDesc;
 
-/* The best that the engine can show. It may be of an earlier scene, and coarser than the scene. */
+/* The best that the engine can show. It may be coarser than the scene, and of an earlier one, or of
+ * the view that a steady zoom is about to reach. */
 typedef struct {
     uint64_t serial;    /* changes whenever the picture does; 0 if there is none yet */
     const Scene *scene; /* valid until the next call that changes the engine */
@@ -46,6 +51,14 @@ void engine_set_scene(Engine *engine, const Scene *scene);
 /* Narrows the work, and the picture, to a band of the current scene. Bands whose `top` is a
  * multiple of LATTICE_ALIGNMENT join without a seam. Not for live engines. */
 void engine_set_band(Engine *engine, int top, int rows);
+
+typedef enum {
+    FORGET_PIXELS,     /* keep the reference orbit and the probe */
+    FORGET_EVERYTHING, /* as if the view were new */
+} Forget;
+
+/* For timing: makes the next steps compute the picture afresh. */
+void engine_forget(Engine *engine, Forget what);
 
 /* Works until finished, or for about `budget_ms`. */
 bool engine_step(Engine *engine, double budget_ms, Error *err);

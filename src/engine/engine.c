@@ -1,0 +1,260 @@
+#include "engine/engine_state.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+/* Short enough for a monitor to answer Ctrl+C at once. */
+#define FINISH_SLICE_MS 30
+
+Engine *engine_create(const EngineDesc *desc, Error *err)
+{
+    Engine *engine = memory_zeroed(1, sizeof *engine);
+    engine->desc = *desc;
+    engine->finished = true;
+    engine->spent.number_type = "";
+    engine->sampler = sampler_create(desc->device, desc->precision, err);
+    if (!engine->sampler) {
+        free(engine);
+        return NULL;
+    }
+    engine->painter = painter_create(desc->device);
+    return engine;
+}
+
+void engine_destroy(Engine *engine)
+{
+    if (!engine)
+        return;
+    Device *device = engine->desc.device;
+    sampler_destroy(engine->sampler);
+    painter_destroy(engine->painter);
+    probe_release(&engine->probe, device);
+    shot_release(&engine->work, device);
+    shot_release(&engine->shown, device);
+    shot_release(&engine->shown_probe, device);
+    canvas_release(device, &engine->canvas);
+    buffer_release(device, &engine->staging);
+    scene_release(&engine->scene);
+    scene_release(&engine->last_frame);
+    free(engine);
+}
+
+static void restart_timing(Engine *engine)
+{
+    engine->spent = (EngineStatus){.number_type = engine->spent.number_type,
+                                   .float_bits = engine->spent.float_bits};
+}
+
+void engine_set_scene(Engine *engine, const Scene *scene)
+{
+    const Scene *old = &engine->scene;
+    bool same_counts = old->re && scene_same_counts(old, scene);
+    bool same_look = old->re && look_equal(&old->look, &scene->look);
+    if (!same_counts) {
+        engine->still_frames = -1;
+        restart_timing(engine);
+    }
+    if (!same_look)
+        engine->same_look_frames = -1;
+    if (!same_counts || !same_look || old->samples != scene->samples) {
+        scene_assign(&engine->scene, scene);
+        engine->finished = false;
+    }
+    engine_set_band(engine, 0, scene->height);
+}
+
+void engine_set_band(Engine *engine, int top, int rows)
+{
+    assert(top >= 0 && rows > 0 && top + rows <= engine->scene.height);
+    if (top == engine->top && rows == engine->rows)
+        return;
+    engine->top = top;
+    engine->rows = rows;
+    engine->finished = false;
+    if (!engine->desc.live && engine->job.kind != JOB_PROBE)
+        job_abandon(engine);
+}
+
+void engine_forget(Engine *engine, Forget what)
+{
+    job_abandon(engine);
+    restart_timing(engine);
+    engine->shown.exact = false;
+    engine->finished = !engine->scene.re;
+    if (what == FORGET_PIXELS)
+        return;
+    engine->shown.complete = false;
+    engine->shown_probe.complete = false;
+    engine->probe.shot.complete = false;
+    sampler_forget(engine->sampler);
+}
+
+static void note_frame(Engine *engine, double now, double budget_ms)
+{
+    engine->still_frames += engine->still_frames < FRAMES_TO_REST;
+    engine->same_look_frames += engine->same_look_frames < FRAMES_TO_REST;
+    if (engine->last_frame.re) {
+        Affine change = {.linear = {.xx = 1, .yy = 1}};
+        if (engine->still_frames == 0)
+            change = view_between(&engine->last_frame, &engine->scene);
+        pace_note_frame(&engine->pace, change, now - engine->last_frame_at, budget_ms);
+    }
+    if (engine->still_frames == 0)
+        scene_assign(&engine->last_frame, &engine->scene);
+    engine->last_frame_at = now;
+}
+
+static bool work_until(Engine *engine, double deadline, Error *err)
+{
+    if (engine->job.kind != JOB_NONE && schedule_abandons(engine))
+        job_abandon(engine);
+    bool worked = false;
+    for (;;) {
+        if (!job_recolour(engine, err))
+            return false;
+        double left_ms = deadline - clock_ms();
+        if (engine->job.kind == JOB_NONE) {
+            Job job = schedule_next(engine);
+            engine->finished = job.kind == JOB_NONE;
+            if (job.kind == JOB_NONE || job.kind == JOB_REST || (worked && left_ms <= 0))
+                return true;
+            if (!job_begin(engine, job, err))
+                return false;
+        } else if (worked && left_ms <= 0) {
+            return true;
+        }
+        if (!job_step(engine, fmax(deadline - clock_ms(), 0), err))
+            return false;
+        worked = true;
+    }
+}
+
+bool engine_step(Engine *engine, double budget_ms, Error *err)
+{
+    if (engine->finished)
+        return true;
+    double start = clock_ms();
+    if (engine->desc.live)
+        note_frame(engine, start, budget_ms);
+    if (work_until(engine, start + budget_ms, err))
+        return true;
+    engine_forget(engine, FORGET_EVERYTHING);
+    return false;
+}
+
+bool engine_finish(Engine *engine, const Monitor *monitor, Error *err)
+{
+    while (!engine->finished) {
+        if (!engine_step(engine, FINISH_SLICE_MS, err))
+            return false;
+        EngineStatus status = engine_status(engine);
+        if (!monitor_report(monitor, status.stage, status.progress, err))
+            return false;
+    }
+    return true;
+}
+
+static void describe_job(const Engine *engine, const SamplerStatus *request, EngineStatus *status)
+{
+    status->progress = request->progress;
+    if (request->waiting) {
+        status->stage = "Reference orbit";
+    } else if (engine->job.kind == JOB_PROBE) {
+        status->stage = engine->probe.searching ? "Finding the limit" : "Surveying";
+    } else if (engine->job.kind == JOB_SMOOTH) {
+        status->stage = "Anti-aliasing";
+        status->progress = (engine->samples - 1 + request->progress) / (engine_samples(engine) - 1);
+    }
+}
+
+EngineStatus engine_status(const Engine *engine)
+{
+    EngineStatus status = engine->spent;
+    status.finished = engine->finished;
+    status.stage = engine->finished ? "Done" : "Drawing";
+    status.progress = engine->finished ? 1 : 0;
+    status.iterations = engine_limit(engine, &engine->scene);
+    if (engine->job.kind == JOB_NONE) {
+        if (!engine->finished && engine->samples > 1 && engine->still_frames > 0) {
+            status.stage = "Anti-aliasing";
+            status.progress = fmin((double)engine->samples / engine_samples(engine), 1);
+        }
+        return status;
+    }
+    SamplerStatus request = sampler_status(engine->sampler);
+    describe_job(engine, &request, &status);
+    status.number_type = request.number_type;
+    status.float_bits = request.float_bits;
+    status.reference_ms += request.reference_ms;
+    status.table_ms += request.table_ms;
+    status.iterate_ms += request.iterate_ms;
+    return status;
+}
+
+/* The rows of the shown shot that are the picture: a band leaves out its margins. */
+static PaintTarget picture_rows(const Engine *engine)
+{
+    if (engine->desc.live)
+        return (PaintTarget){.rows = engine->shown.samples.lattice.rows};
+    return (PaintTarget){.top = engine->top, .rows = engine->rows};
+}
+
+Picture engine_picture(const Engine *engine)
+{
+    const Shot *shown = &engine->shown;
+    if (!shown->complete || (!engine->desc.live && !engine->finished))
+        return (Picture){0};
+    return (Picture){.serial = engine->serial,
+                     .scene = &shown->scene,
+                     .width = shown->samples.lattice.width,
+                     .height = picture_rows(engine).rows,
+                     .step = shown->samples.lattice.step,
+                     .samples = engine->samples,
+                     .iterations = shown->limit};
+}
+
+bool engine_resolve(Engine *engine, PixelFormat format, void *device_pixels, Error *err)
+{
+    assert(engine_picture(engine).serial != 0 && !engine->desc.counts_only);
+    PaintTarget target = picture_rows(engine);
+    target.format = format;
+    target.pixels = device_pixels;
+    double start = clock_ms();
+    bool ok = engine->samples > 1
+                  ? painter_resolve(engine->painter, &engine->canvas, &target, err)
+                  : painter_draw(engine->painter, &engine->shown.samples, &target, err);
+    engine->spent.colour_ms += clock_ms() - start;
+    return ok;
+}
+
+static size_t picture_pixels(const Engine *engine)
+{
+    Picture picture = engine_picture(engine);
+    return (size_t)picture.width * (size_t)picture.height;
+}
+
+bool engine_read(Engine *engine, PixelFormat format, void *pixels, Error *err)
+{
+    Device *device = engine->desc.device;
+    size_t bytes = picture_pixels(engine) * pixel_bytes(format);
+    return buffer_reserve(device, &engine->staging, bytes, err) &&
+           engine_resolve(engine, format, engine->staging.data, err) &&
+           device->backend->download(device, pixels, engine->staging.data, bytes, err);
+}
+
+bool engine_read_field(Engine *engine, Count *counts, Detail *details, Error *err)
+{
+    const Samples *samples = &engine->shown.samples;
+    assert(engine_picture(engine).serial != 0 && (!details || samples->field.details));
+    Device *device = engine->desc.device;
+    size_t count = picture_pixels(engine);
+    size_t first =
+        (size_t)(picture_rows(engine).top - samples->lattice.top) * (size_t)samples->field.width;
+    return device->backend->download(device, counts, samples->field.counts + first,
+                                     count * sizeof *counts, err) &&
+           (!details || device->backend->download(device, details, samples->field.details + first,
+                                                  count * sizeof *details, err));
+}

@@ -1,0 +1,207 @@
+#include "engine/engine_state.h"
+
+/* A hurried picture is given up if it would take this many times longer than planned. */
+#define OVERRUN 4
+#define FILLS 1.001
+#define HALF_FILLS 2
+
+const Shot *engine_latest_probe(const Engine *engine)
+{
+    return engine->probe.shot.complete ? &engine->probe.shot : &engine->shown_probe;
+}
+
+uint64_t engine_limit(const Engine *engine, const Scene *scene)
+{
+    return scene->iterations ? scene->iterations : engine_latest_probe(engine)->limit;
+}
+
+DetailSpec engine_details(const Engine *engine, const Look *look)
+{
+    DetailSpec detail = look_details(look);
+    if (engine->desc.details && !detail.wanted)
+        return (DetailSpec){true, look->stripe_density, look->trap};
+    return engine->desc.details || !engine->desc.counts_only ? detail : (DetailSpec){0};
+}
+
+int engine_samples(const Engine *engine)
+{
+    if (engine->desc.counts_only)
+        return 1;
+    return engine->desc.live && engine->scene.samples == 1 ? LIVE_SAMPLES : engine->scene.samples;
+}
+
+Lattice engine_lattice(const Engine *engine, double spacing)
+{
+    const Scene *scene = &engine->scene;
+    Lattice lattice = {.width = (int)ceil(scene->width / spacing),
+                       .height = (int)ceil(scene->height / spacing),
+                       .step = 2 * spacing / scene->height};
+    lattice.rows = lattice.height;
+    if (engine->rows == scene->height)
+        return lattice;
+    int margin = engine->desc.counts_only ? 0 : painter_margin(&scene->look, scene->samples);
+    int aligned_rows =
+        (engine->rows + LATTICE_ALIGNMENT - 1) / LATTICE_ALIGNMENT * LATTICE_ALIGNMENT;
+    int bottom = engine->top + aligned_rows + margin;
+    lattice.top = engine->top > margin ? engine->top - margin : 0;
+    lattice.rows = (bottom < scene->height ? bottom : scene->height) - lattice.top;
+    return lattice;
+}
+
+static double pixel_count(const Engine *engine)
+{
+    return (double)engine->scene.width * engine->scene.height;
+}
+
+static bool needs_probe(const Engine *engine)
+{
+    return !engine->desc.counts_only || engine->scene.iterations == 0;
+}
+
+static bool is_moving(const Engine *engine)
+{
+    return engine->desc.live && engine->still_frames < FRAMES_TO_REST;
+}
+
+static bool probe_is_of_view(const Shot *probe, const Scene *scene)
+{
+    return probe_suits(probe, scene) && shot_of_view(probe, scene, probe->samples.lattice);
+}
+
+static bool has_final_probe(const Engine *engine)
+{
+    const Shot *probe = engine_latest_probe(engine);
+    return !needs_probe(engine) || (probe->exact && probe_is_of_view(probe, &engine->scene));
+}
+
+static bool has_final_samples(const Engine *engine)
+{
+    const Scene *scene = &engine->scene;
+    const Shot *shown = &engine->shown;
+    return shown->exact && shown->limit == engine_limit(engine, scene) &&
+           shot_of_view(shown, scene, engine_lattice(engine, 1)) &&
+           shot_has_details(shown, engine_details(engine, &scene->look));
+}
+
+/* The spacing at which a shot appears in the scene. Infinity if it cannot stand for the scene, or
+ * would have to be more than `slack` times as large to fill it. */
+static double spacing_on_screen(const Engine *engine, const Shot *shot, double slack)
+{
+    const Scene *scene = &engine->scene;
+    if (!shot_of_fractal(shot, scene) ||
+        !shot_has_details(shot, engine_details(engine, &scene->look)))
+        return INFINITY;
+    Affine change = view_between(&shot->scene, scene);
+    Lattice lattice = shot->samples.lattice;
+    double aspect = (double)scene->width / scene->height;
+    double size = fmin(lattice.width * lattice.step / 2 / aspect, 1);
+    if (change_is_jump(change) || change_reach(change, aspect) > slack * size)
+        return INFINITY;
+    return change_magnification(change) * lattice.step * scene->height / 2;
+}
+
+/* A Julia parameter that follows the cursor counts as motion. Any other change is a jump. */
+static bool is_near(const Scene *from, const Scene *to)
+{
+    return from->formula == to->formula && from->power == to->power &&
+           !from->julia_re == !to->julia_re && from->iterations == to->iterations &&
+           !change_is_jump(view_between(from, to));
+}
+
+static Job next_at_rest(const Engine *engine)
+{
+    if (!has_final_probe(engine))
+        return (Job){.kind = JOB_PROBE};
+    if (!has_final_samples(engine)) {
+        Job job = {.kind = JOB_PICTURE, .spacing = 1};
+        if (engine->desc.live)
+            job.spacing =
+                pace_resting_spacing(&engine->pace, pixel_count(engine),
+                                     spacing_on_screen(engine, &engine->shown, HALF_FILLS));
+        return job;
+    }
+    if (engine->samples >= engine_samples(engine))
+        return (Job){.kind = JOB_NONE};
+    bool cycling = engine->desc.live && engine->same_look_frames < FRAMES_TO_REST;
+    return (Job){.kind = cycling ? JOB_REST : JOB_SMOOTH};
+}
+
+static Job next_in_motion(const Engine *engine, bool just_probed)
+{
+    const Scene *scene = &engine->scene;
+    const Pace *pace = &engine->pace;
+    Job job = {.kind = JOB_PICTURE, .hurried = true};
+    job.spacing = pace_moving_spacing(pace, pixel_count(engine));
+    double wait_ms = pace_wait_ms(pace, pixel_count(engine) / (job.spacing * job.spacing));
+    job.lead = pace_lead(pace, wait_ms);
+    /* Where the picture that is shown will stay the sharper for a while, leave it there. */
+    double shown = spacing_on_screen(engine, &engine->shown, FILLS) * exp2(fmax(job.lead, 0));
+    bool is_current = isfinite(shown) && scene_same_view(&engine->shown.scene, scene);
+    if (job.lead >= 0 && (shown < job.spacing || is_current))
+        return (Job){.kind = JOB_REST};
+    if (!needs_probe(engine))
+        return job;
+
+    const Shot *probe = engine_latest_probe(engine);
+    bool near = probe->complete && is_near(&probe->scene, scene);
+    bool usable = near && probe_suits(probe, scene);
+    /* Glow is painted from the probe, so the two must have one view. */
+    job.at_probe = scene->look.glow > 0;
+    if (usable && (just_probed || probe_is_of_view(probe, scene)))
+        return job;
+    if (!usable || job.at_probe ||
+        pace_probe_due(view_between(&probe->scene, scene), engine->probe_ms,
+                       engine->since_probe_ms))
+        return (Job){.kind = JOB_PROBE,
+                     .hurried = true,
+                     .lead = job.lead,
+                     .nearby_limit = near ? probe->limit : 0};
+    return job;
+}
+
+Job schedule_next(const Engine *engine)
+{
+    bool just_probed = engine->probe.shot.complete && engine->since_probe_ms == 0;
+    return is_moving(engine) ? next_in_motion(engine, just_probed) : next_at_rest(engine);
+}
+
+static bool job_is_current(const Engine *engine)
+{
+    const Scene *scene = &engine->scene;
+    const Shot *shot = engine->job.kind == JOB_PROBE ? &engine->probe.shot : &engine->work;
+    return scene_same_counts(&shot->scene, scene) &&
+           (engine->job.kind == JOB_PROBE ||
+            shot_has_details(shot, engine_details(engine, &scene->look)));
+}
+
+Pace schedule_learn(const Engine *engine, double progress)
+{
+    Pace pace = engine->pace;
+    pace_note_work(&pace, engine->job.work_ms / fmax(progress, 0.05),
+                   lattice_samples(engine->work.samples.lattice));
+    return pace;
+}
+
+bool schedule_abandons(const Engine *engine)
+{
+    const Job *job = &engine->job;
+    if (!job->hurried)
+        return !job_is_current(engine);
+    const Shot *shot = job->kind == JOB_PROBE ? &engine->probe.shot : &engine->work;
+    if (!is_near(&shot->scene, &engine->scene))
+        return true;
+    if (job->kind == JOB_PROBE)
+        return false;
+    SamplerStatus status = sampler_status(engine->sampler);
+    Pace corrected = schedule_learn(engine, status.progress);
+    double allowed_ms = OVERRUN * pace_picture_ms(&engine->pace) * engine->pace.duty;
+    return job->work_ms > allowed_ms && status.progress < 0.5 &&
+           pace_moving_spacing(&corrected, pixel_count(engine)) > 2 * job->spacing;
+}
+
+bool schedule_accepts(const Engine *engine)
+{
+    return !engine->job.hurried || engine->job.lead != 0 ||
+           spacing_on_screen(engine, &engine->work, HALF_FILLS) <=
+               spacing_on_screen(engine, &engine->shown, FILLS);
+}

@@ -1,0 +1,87 @@
+#include "engine/shot.h"
+
+static bool same_iteration(const Scene *a, const Scene *b)
+{
+    return scene_same_fractal(a, b) && a->iterations == b->iterations && a->bailout == b->bailout;
+}
+
+bool scene_same_counts(const Scene *a, const Scene *b)
+{
+    return a->width == b->width && a->height == b->height && same_iteration(a, b) &&
+           scene_same_view(a, b);
+}
+
+bool lattice_equal(Lattice a, Lattice b)
+{
+    return a.width == b.width && a.height == b.height && a.top == b.top && a.rows == b.rows &&
+           a.step == b.step && a.pass == b.pass;
+}
+
+size_t lattice_samples(Lattice lattice)
+{
+    return (size_t)lattice.width * (size_t)lattice.rows;
+}
+
+bool shot_reserve(Shot *shot, Device *device, Lattice lattice, DetailSpec detail, Error *err)
+{
+    shot->complete = false;
+    size_t count = lattice_samples(lattice);
+    return buffer_reserve(device, &shot->counts, count * sizeof(Count), err) &&
+           (!detail.wanted || buffer_reserve(device, &shot->details, count * sizeof(Detail), err));
+}
+
+bool shot_begin(Shot *shot, Device *device, const Scene *scene, Lattice lattice, DetailSpec detail,
+                Error *err)
+{
+    if (!shot_reserve(shot, device, lattice, detail, err))
+        return false;
+    scene_assign(&shot->scene, scene);
+    shot->detail = detail;
+    shot->samples = (Samples){.lattice = lattice,
+                              .field = {.width = lattice.width,
+                                        .rows = lattice.rows,
+                                        .counts = shot->counts.data,
+                                        .details = detail.wanted ? shot->details.data : NULL}};
+    return true;
+}
+
+void shot_release(Shot *shot, Device *device)
+{
+    scene_release(&shot->scene);
+    buffer_release(device, &shot->counts);
+    buffer_release(device, &shot->details);
+}
+
+void shot_swap(Shot *a, Shot *b)
+{
+    Shot kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+SampleRequest shot_request(const Shot *shot, Reuse reuse)
+{
+    return (SampleRequest){.scene = &shot->scene,
+                           .lattice = shot->samples.lattice,
+                           .limit = shot->limit,
+                           .detail = shot->detail,
+                           .reuse = reuse,
+                           .field = shot->samples.field};
+}
+
+bool shot_of_fractal(const Shot *shot, const Scene *scene)
+{
+    return shot->complete && same_iteration(&shot->scene, scene);
+}
+
+bool shot_of_view(const Shot *shot, const Scene *scene, Lattice lattice)
+{
+    return shot_of_fractal(shot, scene) && lattice_equal(shot->samples.lattice, lattice) &&
+           scene_same_view(&shot->scene, scene);
+}
+
+bool shot_has_details(const Shot *shot, DetailSpec detail)
+{
+    return !detail.wanted || (shot->detail.wanted && shot->detail.trap == detail.trap &&
+                              shot->detail.stripe_density == detail.stripe_density);
+}
