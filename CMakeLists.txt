@@ -14,6 +14,7 @@ set(CMAKE_CXX_FLAGS_RELEASE -O2)
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 set(host_flags -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -ffp-contract=off

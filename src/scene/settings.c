@@ -248,18 +248,6 @@ static bool parse_choice(const Setting *setting, const char *text, int *value, E
     return false;
 }
 
-static bool parse_colour(const char *text, uint8_t rgb[3], Error *err)
-{
-    /* An unquoted # starts a comment in a shell, so it may be left out. */
-    const char *hex = text + (*text == '#');
-    if (strlen(hex) != 6 || strspn(hex, "0123456789abcdefABCDEF") != 6)
-        return error_set(err, ERROR_INPUT, "\"%.40s\" is not a colour such as #ff8000", text);
-    unsigned long packed = strtoul(hex, NULL, 16);
-    for (int i = 0; i < 3; i++)
-        rgb[i] = (uint8_t)(packed >> (16 - 8 * i));
-    return true;
-}
-
 static bool parse_trimmed(const Setting *setting, Scene *scene, const char *text, Error *err)
 {
     if (setting->parse)
@@ -277,7 +265,7 @@ static bool parse_trimmed(const Setting *setting, Scene *scene, const char *text
     case SETTING_CHOICE:
         return parse_choice(setting, text, member, err);
     case SETTING_COLOUR:
-        return parse_colour(text, member, err);
+        return colour_parse(text, member, err);
     case SETTING_CUSTOM:
         break;
     }

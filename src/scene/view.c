@@ -17,13 +17,13 @@
 
 #define DEGREE (M_PI / 180)
 
-static Matrix matrix_product(Matrix a, Matrix b)
+Matrix matrix_product(Matrix a, Matrix b)
 {
     return (Matrix){a.xx * b.xx + a.xy * b.yx, a.xx * b.xy + a.xy * b.yy, a.yx * b.xx + a.yy * b.yx,
                     a.yx * b.xy + a.yy * b.yy};
 }
 
-static Offset matrix_apply(Matrix m, Offset p)
+Offset matrix_apply(Matrix m, Offset p)
 {
     return (Offset){m.xx * p.x + m.xy * p.y, m.yx * p.x + m.yy * p.y};
 }
@@ -55,7 +55,7 @@ Matrix view_matrix(const Scene *scene)
 }
 
 /* The determinant is known, and computing it would cancel badly in a stretched view. */
-static Matrix view_inverse(const Scene *scene)
+Matrix view_inverse(const Scene *scene)
 {
     Matrix m = view_matrix(scene);
     double sign = scene->mirror ? -1 : 1;

@@ -20,8 +20,12 @@ typedef struct {
     Offset shift;
 } Affine;
 
+Matrix matrix_product(Matrix a, Matrix b);
+Offset matrix_apply(Matrix m, Offset p);
+
 /* Mirror, rotation and stretch together. Its determinant is 1 or -1. */
 Matrix view_matrix(const Scene *scene);
+Matrix view_inverse(const Scene *scene);
 /* Sets mirror, rotation and stretch from any invertible matrix, whose scale is ignored. */
 void view_set_matrix(Scene *scene, Matrix matrix);
 
@@ -38,7 +42,8 @@ Offset view_offset(const Scene *scene, const mpfr_t re, const mpfr_t im);
 /* Centres the view on a point, written with the digits that the zoom needs and `extra_digits`. */
 void view_set_centre(Scene *scene, const mpfr_t re, const mpfr_t im, int extra_digits);
 
-/* These keep the centre to the digits that the new zoom needs. */
+/* These keep the centre to the digits that the new zoom needs, and a few more. A coordinate that
+ * does not move keeps all of its own. Like the other setters, they stop at the scene's limits. */
 void view_pan(Scene *scene, Offset new_centre);
 void view_zoom_about(Scene *scene, Offset fixed, double doublings);
 

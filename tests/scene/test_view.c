@@ -35,8 +35,8 @@ static void a_point_is_mirrored_then_rotated_then_stretched(void **state)
     (void)state;
     Scene scene = test_scene("re=1 im=2 zoom=4 mirror=true rotate=30 stretch=3 stretch-angle=70");
     double complex direction = cexp(I * 70 * M_PI / 180);
-    double complex p = conj(CMPLX(0.3, 0.8)) * cexp(I * 30 * M_PI / 180) / direction;
-    double complex want = CMPLX(1, 2) + 0.5 * direction * CMPLX(creal(p) * 3, cimag(p) / 3);
+    double complex p = conj(0.3 + 0.8 * I) * cexp(I * 30 * M_PI / 180) / direction;
+    double complex want = 1 + 2 * I + 0.5 * direction * (creal(p) * 3 + cimag(p) / 3 * I);
     MPFR_DECL_INIT(re, 64);
     MPFR_DECL_INIT(im, 64);
     view_point(&scene, (Offset){0.3, 0.8}, re, im);
