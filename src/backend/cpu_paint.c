@@ -61,6 +61,12 @@ __attribute__((target("avx2"))) static void paint_task_avx2(void *job, int task)
 {
     paint_rows(job, task);
 }
+
+__attribute__((target("avx512f,avx512vl,avx512bw,avx512dq"))) static void
+paint_task_avx512(void *job, int task)
+{
+    paint_rows(job, task);
+}
 #endif
 
 static bool paint(Device *device, const PaintJob *job, Error *err)
@@ -70,6 +76,9 @@ static bool paint(Device *device, const PaintJob *job, Error *err)
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2"))
         task = paint_task_avx2;
+    if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512dq"))
+        task = paint_task_avx512;
 #endif
     PaintJob shared = *job;
     pool_run(cpu_pool(device), (job->rows + ROWS_PER_TASK - 1) / ROWS_PER_TASK, task, &shared);

@@ -6,8 +6,8 @@
 
 /* The automatic mapping. */
 #define TURNS_PER_DOUBLING 0.27
-#define RIPPLE_HEIGHT 0.2 /* in turns of the palette */
-#define RIPPLE_LENGTH 1.0 /* of the shortest, in spreads */
+#define RIPPLE_HEIGHT 0.24 /* in turns of the palette */
+#define RIPPLE_LENGTH 0.5  /* scales every wavelength */
 
 /* The escaped counts in view. Each figure is a mean over many ranks, so it moves smoothly as
  * samples enter and leave the view. */
@@ -59,14 +59,16 @@ static double wave(double phase)
 /* A logarithm of the count suits a shallow view, but in a deep one it gives a single colour.
  * Stretching it to fit would make every colour crawl as the view moves. Instead, ripples are added,
  * one for each power of two from the count's own size down to the spread of the counts near it.
- * Each is a fixed function of the count, so a zoom only fades the shortest one in or out. */
+ * Each is a fixed function of the count, so a zoom only fades the shortest one in or out. Counts
+ * below a few dozen need none. */
 static double automatic_position(const Survey *survey, double count)
 {
     double size = fmax(count, 0) + 1;
     double above = count - survey->low;
-    double nearby = sqrt(above * above + survey->spread * survey->spread);
+    double nearby = sqrt(above * above + survey->spread * survey->spread / 2);
     double coarsest = log2(size);
     double position = TURNS_PER_DOUBLING * (coarsest - 2);
+    double height = RIPPLE_HEIGHT * smooth_step((coarsest - 4) / 3);
     if (nearby >= size)
         return position;
     double finest = log2(nearby);
@@ -74,7 +76,7 @@ static double automatic_position(const Survey *survey, double count)
     for (double phase = ldexp(size / RIPPLE_LENGTH, -octave - 2); octave < coarsest + 1; octave++) {
         double weight =
             smooth_step((octave + 1 - finest) / 2) - smooth_step((octave + 1 - coarsest) / 2);
-        position += RIPPLE_HEIGHT * weight * wave(phase + 0.618034 * (octave + 8));
+        position += height * weight * wave(phase + 0.618034 * (octave + 8));
         phase /= 2;
     }
     return position;

@@ -35,6 +35,11 @@ KERNEL_FN Rgb rgb_scale(Rgb colour, float factor)
     return rgb_of(colour.r * factor, colour.g * factor, colour.b * factor);
 }
 
+KERNEL_FN Rgb rgb_clamp(Rgb colour)
+{
+    return rgb_of(clamp_unit(colour.r), clamp_unit(colour.g), clamp_unit(colour.b));
+}
+
 KERNEL_FN Rgb rgb_mix(Rgb from, Rgb to, float t)
 {
     return rgb_of(from.r + (to.r - from.r) * t, from.g + (to.g - from.g) * t,

@@ -38,24 +38,37 @@ KERNEL_FN Slope slope_from_detail(const Detail *detail, float step)
     return slope;
 }
 
-#define RELIEF_HEIGHT 0.02F /* of one iteration */
+/* A shadow deepens and cools a colour as well as dimming it; dimming alone turns pale colours grey.
+ * `depth` is from 0 to 1. */
+KERNEL_FN Rgb rgb_shadowed(Rgb colour, float depth)
+{
+    Rgb deepest =
+        rgb_of(colour.r * (0.025F + 0.045F * colour.r), colour.g * (0.03F + 0.05F * colour.g),
+               colour.b * (0.05F + 0.09F * colour.b));
+    return rgb_mix(colour, deepest, depth);
+}
 
-/* Lights the count as a landscape whose ridges are the boundary. Level ground keeps its colour. */
+#define RELIEF_HEIGHT 0.015F /* of one iteration */
+#define RELIEF_CLIFF 0.015F  /* the run of a slope, for a rise of 1, that gets half the light */
+
+/* Lights the count as a landscape whose ridges are the boundary. Level ground keeps its colour.
+ * Cliffs are too narrow to see, and lit in full they would only sparkle. */
 KERNEL_FN Rgb layer_relief(const Layers *layers, Rgb colour, Slope slope)
 {
-    float x = at_most(at_least(slope.x * RELIEF_HEIGHT, -1e15F), 1e15F);
-    float y = at_most(at_least(slope.y * RELIEF_HEIGHT, -1e15F), 1e15F);
-    float up = 1 / sqrtf(1 + x * x + y * y);
-    float facing = -(x * layers->light_x + y * layers->light_y) * up;
-    float diffuse = at_least(0.35F + 0.65F * up + 0.8F * facing, 0.05F);
+    float x = at_most(at_least(slope.x * RELIEF_HEIGHT, -1e9F), 1e9F);
+    float y = at_most(at_least(slope.y * RELIEF_HEIGHT, -1e9F), 1e9F);
+    float length = sqrtf(1 + x * x + y * y);
+    float up = 1 / length;
+    float facing = -(x * layers->light_x + y * layers->light_y) * up / (1 + RELIEF_CLIFF * length);
+    float light = layers->relief * (0.75F * facing - 0.5F * (1 - up));
+    colour = rgb_clamp(rgb_scale(rgb_shadowed(colour, clamp_unit(-light)), 1 + at_least(light, 0)));
+
+    /* Blinn's highlight, weaker on dark colours, which it would wash out. */
     float gloss = at_least(0.7071F * (facing + up), 0);
     gloss *= gloss;
     gloss *= gloss;
-    gloss *= gloss;
-    gloss = 0.3F * layers->relief * gloss * gloss * at_least(facing, 0);
-    Rgb lit = rgb_scale(colour, 1 + layers->relief * (diffuse - 1));
-    lit = rgb_of(at_most(lit.r, 1), at_most(lit.g, 1), at_most(lit.b, 1));
-    return rgb_screen(lit, rgb_of(gloss, gloss, gloss));
+    gloss *= gloss * layers->relief * at_least(facing, 0) * (0.08F + 0.4F * rgb_luminance(colour));
+    return rgb_screen(colour, rgb_of(gloss, gloss, gloss));
 }
 
 KERNEL_FN Rgb layer_outline(const Layers *layers, Rgb colour, const Detail *detail, float step)
@@ -79,13 +92,16 @@ KERNEL_FN Rgb layer_orbit(const Layers *layers, float position, const Detail *de
     float stripe = layers->stripes * contrast(detail->stripe);
     float trap = layers->traps * detail->trap;
     Rgb colour = ramp_colour(&layers->ramp, position + 0.15F * stripe + trap);
-    return rgb_scale(colour, 1 + 0.6F * at_most(stripe, 0));
+    return rgb_shadowed(colour, 0.6F * at_least(-stripe, 0));
 }
 
 KERNEL_FN Rgb layer_inside(const Layers *layers, const Detail *detail)
 {
     float position = layers->shift + 0.2F * at_most(at_least(detail->closest, -1e7F), 1e7F);
-    return rgb_mix(layers->inside_colour, ramp_colour(&layers->ramp, position), 0.4F);
+    Rgb colour = ramp_colour(&layers->ramp, position);
+    /* Squared, to stand apart from the same colours outside. */
+    Rgb deep = rgb_of(colour.r * colour.r, colour.g * colour.g, colour.b * colour.b);
+    return rgb_screen(layers->inside_colour, rgb_scale(deep, 0.85F));
 }
 
 /* What a colour gives to the glow: the bright parts give far more than their share. */
@@ -113,6 +129,5 @@ KERNEL_FN Rgb layer_glow(const Halo *halo, Rgb colour, float right, float down)
     index += halo->width;
     Rgb lower = rgb_mix(halo_cell(halo, index), halo_cell(halo, index + 1), across);
     Rgb light = rgb_scale(rgb_mix(upper, lower, y - (float)(int)y), halo->strength);
-    return rgb_screen(colour,
-                      rgb_of(clamp_unit(light.r), clamp_unit(light.g), clamp_unit(light.b)));
+    return rgb_screen(colour, rgb_clamp(light));
 }

@@ -15,7 +15,7 @@ Look look_default(void)
         .density = 1,
         .relief = 0.7,
         .light_angle = 120,
-        .outline_width = 1,
+        .outline_width = 0.5,
         .stripe_density = 5,
         .trap = TRAP_CROSS,
         .glow_radius = 12,
