@@ -48,12 +48,10 @@ static bool orbit_has_ended(const Tracer *tracer)
 
 static Search search_begin(const Scene *scene, const FindDesc *desc, const Monitor *monitor)
 {
-    Matrix m = view_matrix(scene);
-    double sign = scene->mirror ? -1 : 1;
     Search search = {
         .scene = scene,
         .monitor = monitor,
-        .to_screen = {sign * m.yy, -sign * m.xy, -sign * m.yx, sign * m.xx},
+        .to_screen = view_inverse(scene),
         .log2_half_height = 1 - view_log2_zoom(scene),
         .half_size = {(double)scene->width / scene->height, 1},
         .round = desc->radius > 0,
@@ -86,8 +84,8 @@ static Offset predict_zero(const Search *search, Tracer *tracer, Offset start)
     im *= exp2(fmin((double)exponents[1] + shift, 500));
     double x = (slope.matrix.yy * re - slope.matrix.xy * im) / slope.determinant;
     double y = (slope.matrix.xx * im - slope.matrix.yx * re) / slope.determinant;
-    const Matrix *m = &search->to_screen;
-    return (Offset){start.x - m->xx * x - m->xy * y, start.y - m->yx * x - m->yy * y};
+    Offset step = matrix_apply(search->to_screen, (Offset){x, y});
+    return (Offset){start.x - step.x, start.y - step.y};
 }
 
 static double distance(Offset a, Offset b)
