@@ -74,13 +74,13 @@ void engine_set_band(Engine *engine, int top, int rows)
     engine->top = top;
     engine->rows = rows;
     engine->finished = false;
-    if (!engine->desc.live && engine->job.kind != JOB_PROBE)
-        job_abandon(engine);
+    if (!engine->desc.live && engine->task.kind != TASK_PROBE)
+        task_abandon(engine);
 }
 
 void engine_forget(Engine *engine, Forget what)
 {
-    job_abandon(engine);
+    task_abandon(engine);
     restart_timing(engine);
     engine->shown.exact = false;
     engine->finished = !engine->scene.re;
@@ -109,24 +109,24 @@ static void note_frame(Engine *engine, double now, double budget_ms)
 
 static bool work_until(Engine *engine, double deadline, Error *err)
 {
-    if (engine->job.kind != JOB_NONE && schedule_abandons(engine))
-        job_abandon(engine);
+    if (engine->task.kind != TASK_NONE && schedule_abandons(engine))
+        task_abandon(engine);
     bool worked = false;
     for (;;) {
-        if (!job_recolour(engine, err))
+        if (!task_recolour(engine, err))
             return false;
         double left_ms = deadline - clock_ms();
-        if (engine->job.kind == JOB_NONE) {
-            Job job = schedule_next(engine);
-            engine->finished = job.kind == JOB_NONE;
-            if (job.kind == JOB_NONE || job.kind == JOB_REST || (worked && left_ms <= 0))
+        if (engine->task.kind == TASK_NONE) {
+            Task task = schedule_next(engine);
+            engine->finished = task.kind == TASK_NONE;
+            if (task.kind == TASK_NONE || task.kind == TASK_REST || (worked && left_ms <= 0))
                 return true;
-            if (!job_begin(engine, job, err))
+            if (!task_begin(engine, task, err))
                 return false;
         } else if (worked && left_ms <= 0) {
             return true;
         }
-        if (!job_step(engine, fmax(deadline - clock_ms(), 0), err))
+        if (!task_step(engine, fmax(deadline - clock_ms(), 0), err))
             return false;
         worked = true;
     }
@@ -157,14 +157,14 @@ bool engine_finish(Engine *engine, const Monitor *monitor, Error *err)
     return true;
 }
 
-static void describe_job(const Engine *engine, const SamplerStatus *request, EngineStatus *status)
+static void describe_task(const Engine *engine, const SamplerStatus *request, EngineStatus *status)
 {
     status->progress = request->progress;
     if (request->waiting) {
         status->stage = "Reference orbit";
-    } else if (engine->job.kind == JOB_PROBE) {
+    } else if (engine->task.kind == TASK_PROBE) {
         status->stage = engine->probe.searching ? "Finding the limit" : "Surveying";
-    } else if (engine->job.kind == JOB_SMOOTH) {
+    } else if (engine->task.kind == TASK_SMOOTH) {
         status->stage = "Anti-aliasing";
         status->progress = (engine->samples - 1 + request->progress) / (engine_samples(engine) - 1);
     }
@@ -177,7 +177,7 @@ EngineStatus engine_status(const Engine *engine)
     status.stage = engine->finished ? "Done" : "Drawing";
     status.progress = engine->finished ? 1 : 0;
     status.iterations = engine_limit(engine, &engine->scene);
-    if (engine->job.kind == JOB_NONE) {
+    if (engine->task.kind == TASK_NONE) {
         if (!engine->finished && engine->samples > 1 && engine->still_frames > 0) {
             status.stage = "Anti-aliasing";
             status.progress = fmin((double)engine->samples / engine_samples(engine), 1);
@@ -185,7 +185,7 @@ EngineStatus engine_status(const Engine *engine)
         return status;
     }
     SamplerStatus request = sampler_status(engine->sampler);
-    describe_job(engine, &request, &status);
+    describe_task(engine, &request, &status);
     status.number_type = request.number_type;
     status.float_bits = request.float_bits;
     status.reference_ms += request.reference_ms;

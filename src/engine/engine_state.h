@@ -1,4 +1,4 @@
-/* The inside of an Engine. schedule.c chooses one job at a time, and jobs.c carries it out. */
+/* The inside of an Engine. schedule.c chooses one task at a time, and tasks.c carries it out. */
 #pragma once
 
 #include "engine/engine.h"
@@ -10,22 +10,22 @@
 #define FRAMES_TO_REST 2
 
 typedef enum {
-    JOB_NONE,    /* nothing is left to do */
-    JOB_REST,    /* nothing is worth doing in this frame */
-    JOB_PROBE,   /* the limit, and the painter's whole-picture quantities */
-    JOB_PICTURE, /* one sample at each point of a lattice */
-    JOB_SMOOTH,  /* one more sample, at the pixels that need it */
-} JobKind;
+    TASK_NONE,    /* nothing is left to do */
+    TASK_REST,    /* nothing is worth doing in this frame */
+    TASK_PROBE,   /* the limit, and the painter's whole-picture quantities */
+    TASK_PICTURE, /* one sample at each point of a lattice */
+    TASK_SMOOTH,  /* one more sample, at the pixels that need it */
+} TaskKind;
 
 typedef struct {
-    JobKind kind;
+    TaskKind kind;
     bool hurried;          /* made for a moving view */
     double lead;           /* doublings ahead of the scene */
     bool at_probe;         /* of the probe's view, instead of the scene's */
     double spacing;        /* of a picture, in pixels */
     uint64_t nearby_limit; /* for a probe to start from */
     double work_ms;        /* spent on it so far, apart from waiting for an orbit */
-} Job;
+} Task;
 
 struct Engine {
     EngineDesc desc;
@@ -36,7 +36,7 @@ struct Engine {
     int top, rows;
     bool finished;
 
-    Job job;
+    Task task;
     Shot work;
     Probe probe;
 
@@ -66,18 +66,18 @@ Lattice engine_lattice(const Engine *engine, double spacing);
 /* Those that a finished picture has. */
 int engine_samples(const Engine *engine);
 
-Job schedule_next(const Engine *engine);
+Task schedule_next(const Engine *engine);
 /* The pace, corrected by the picture in `work`, of which this share is done. */
 Pace schedule_learn(const Engine *engine, double progress);
-/* Whether the job in progress is no longer worth finishing. */
+/* Whether the task in progress is no longer worth finishing. */
 bool schedule_abandons(const Engine *engine);
 /* Whether the picture in `work` is better to look at than the one shown. */
 bool schedule_accepts(const Engine *engine);
 
-bool job_begin(Engine *engine, Job job, Error *err);
-/* The job's kind becomes JOB_NONE when it has ended. */
-bool job_step(Engine *engine, double budget_ms, Error *err);
-void job_abandon(Engine *engine);
+bool task_begin(Engine *engine, Task task, Error *err);
+/* The task's kind becomes TASK_NONE when it has ended. */
+bool task_step(Engine *engine, double budget_ms, Error *err);
+void task_abandon(Engine *engine);
 /* Brings the picture that is shown up to date with the scene's look, as far as its samples allow.
  */
-bool job_recolour(Engine *engine, Error *err);
+bool task_recolour(Engine *engine, Error *err);

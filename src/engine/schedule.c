@@ -108,100 +108,100 @@ static bool is_near(const Scene *from, const Scene *to)
            !change_is_jump(view_between(from, to));
 }
 
-static Job next_at_rest(const Engine *engine)
+static Task next_at_rest(const Engine *engine)
 {
     if (!has_final_probe(engine))
-        return (Job){.kind = JOB_PROBE};
+        return (Task){.kind = TASK_PROBE};
     if (!has_final_samples(engine)) {
-        Job job = {.kind = JOB_PICTURE, .spacing = 1};
+        Task task = {.kind = TASK_PICTURE, .spacing = 1};
         if (engine->desc.live)
-            job.spacing =
+            task.spacing =
                 pace_resting_spacing(&engine->pace, pixel_count(engine),
                                      spacing_on_screen(engine, &engine->shown, HALF_FILLS));
-        return job;
+        return task;
     }
     if (engine->samples >= engine_samples(engine))
-        return (Job){.kind = JOB_NONE};
+        return (Task){.kind = TASK_NONE};
     bool cycling = engine->desc.live && engine->same_look_frames < FRAMES_TO_REST;
-    return (Job){.kind = cycling ? JOB_REST : JOB_SMOOTH};
+    return (Task){.kind = cycling ? TASK_REST : TASK_SMOOTH};
 }
 
-static Job next_in_motion(const Engine *engine, bool just_probed)
+static Task next_in_motion(const Engine *engine, bool just_probed)
 {
     const Scene *scene = &engine->scene;
     const Pace *pace = &engine->pace;
-    Job job = {.kind = JOB_PICTURE, .hurried = true};
-    job.spacing = pace_moving_spacing(pace, pixel_count(engine));
-    double wait_ms = pace_wait_ms(pace, pixel_count(engine) / (job.spacing * job.spacing));
-    job.lead = pace_lead(pace, wait_ms);
+    Task task = {.kind = TASK_PICTURE, .hurried = true};
+    task.spacing = pace_moving_spacing(pace, pixel_count(engine));
+    double wait_ms = pace_wait_ms(pace, pixel_count(engine) / (task.spacing * task.spacing));
+    task.lead = pace_lead(pace, wait_ms);
     /* Where the picture that is shown will stay the sharper for a while, leave it there. */
-    double shown = spacing_on_screen(engine, &engine->shown, FILLS) * exp2(fmax(job.lead, 0));
+    double shown = spacing_on_screen(engine, &engine->shown, FILLS) * exp2(fmax(task.lead, 0));
     bool is_current = isfinite(shown) && scene_same_view(&engine->shown.scene, scene);
-    if (job.lead >= 0 && (shown < job.spacing || is_current))
-        return (Job){.kind = JOB_REST};
+    if (task.lead >= 0 && (shown < task.spacing || is_current))
+        return (Task){.kind = TASK_REST};
     if (!needs_probe(engine))
-        return job;
+        return task;
 
     const Shot *probe = engine_latest_probe(engine);
     bool near = probe->complete && is_near(&probe->scene, scene);
     bool usable = near && probe_suits(probe, scene);
     /* Glow is painted from the probe, so the two must have one view. */
-    job.at_probe = scene->look.glow > 0;
+    task.at_probe = scene->look.glow > 0;
     if (usable && (just_probed || probe_is_of_view(probe, scene)))
-        return job;
-    if (!usable || job.at_probe ||
+        return task;
+    if (!usable || task.at_probe ||
         pace_probe_due(view_between(&probe->scene, scene), engine->probe_ms,
                        engine->since_probe_ms))
-        return (Job){.kind = JOB_PROBE,
-                     .hurried = true,
-                     .lead = job.lead,
-                     .nearby_limit = near ? probe->limit : 0};
-    return job;
+        return (Task){.kind = TASK_PROBE,
+                      .hurried = true,
+                      .lead = task.lead,
+                      .nearby_limit = near ? probe->limit : 0};
+    return task;
 }
 
-Job schedule_next(const Engine *engine)
+Task schedule_next(const Engine *engine)
 {
     bool just_probed = engine->probe.shot.complete && engine->since_probe_ms == 0;
     return is_moving(engine) ? next_in_motion(engine, just_probed) : next_at_rest(engine);
 }
 
-static bool job_is_current(const Engine *engine)
+static bool task_is_current(const Engine *engine)
 {
     const Scene *scene = &engine->scene;
-    const Shot *shot = engine->job.kind == JOB_PROBE ? &engine->probe.shot : &engine->work;
+    const Shot *shot = engine->task.kind == TASK_PROBE ? &engine->probe.shot : &engine->work;
     return scene_same_counts(&shot->scene, scene) &&
-           (engine->job.kind == JOB_PROBE ||
+           (engine->task.kind == TASK_PROBE ||
             shot_has_details(shot, engine_details(engine, &scene->look)));
 }
 
 Pace schedule_learn(const Engine *engine, double progress)
 {
     Pace pace = engine->pace;
-    pace_note_work(&pace, engine->job.work_ms / fmax(progress, 0.05),
+    pace_note_work(&pace, engine->task.work_ms / fmax(progress, 0.05),
                    lattice_samples(engine->work.samples.lattice));
     return pace;
 }
 
 bool schedule_abandons(const Engine *engine)
 {
-    const Job *job = &engine->job;
-    if (!job->hurried)
-        return !job_is_current(engine);
-    const Shot *shot = job->kind == JOB_PROBE ? &engine->probe.shot : &engine->work;
+    const Task *task = &engine->task;
+    if (!task->hurried)
+        return !task_is_current(engine);
+    const Shot *shot = task->kind == TASK_PROBE ? &engine->probe.shot : &engine->work;
     if (!is_near(&shot->scene, &engine->scene))
         return true;
-    if (job->kind == JOB_PROBE)
+    if (task->kind == TASK_PROBE)
         return false;
     SamplerStatus status = sampler_status(engine->sampler);
     Pace corrected = schedule_learn(engine, status.progress);
     double allowed_ms = OVERRUN * pace_picture_ms(&engine->pace) * engine->pace.duty;
-    return job->work_ms > allowed_ms && status.progress < 0.5 &&
-           pace_moving_spacing(&corrected, pixel_count(engine)) > 2 * job->spacing;
+    return task->work_ms > allowed_ms && status.progress < 0.5 &&
+           pace_moving_spacing(&corrected, pixel_count(engine)) > 2 * task->spacing;
 }
 
 bool schedule_accepts(const Engine *engine)
 {
-    return !engine->job.hurried || engine->job.lead != 0 ||
+    return !engine->task.hurried || engine->task.lead != 0 ||
            spacing_on_screen(engine, &engine->work, HALF_FILLS) <=
                spacing_on_screen(engine, &engine->shown, FILLS);
 }

@@ -2,30 +2,30 @@
 
 #include "base/clock.h"
 
-static Reuse job_reuse(const Engine *engine)
+static Reuse task_reuse(const Engine *engine)
 {
     if (!engine->desc.live)
         return REUSE_NONE;
-    return engine->job.hurried ? REUSE_ROUGH : REUSE_EXACT;
+    return engine->task.hurried ? REUSE_ROUGH : REUSE_EXACT;
 }
 
 /* The caller releases it. */
-static Scene job_scene(const Engine *engine)
+static Scene task_scene(const Engine *engine)
 {
-    if (engine->job.at_probe) {
+    if (engine->task.at_probe) {
         Scene scene = scene_copy(&engine_latest_probe(engine)->scene);
         scene.look = engine->scene.look;
         return scene;
     }
     Scene scene = scene_copy(&engine->scene);
-    if (engine->job.lead != 0)
-        view_zoom_about(&scene, engine->pace.fixed, engine->job.lead);
+    if (engine->task.lead != 0)
+        view_zoom_about(&scene, engine->pace.fixed, engine->task.lead);
     return scene;
 }
 
 static bool request_probe(Engine *engine, const Scene *scene, SampleRequest *request, Error *err)
 {
-    ProbeDesc desc = {scene, job_reuse(engine), engine->job.nearby_limit};
+    ProbeDesc desc = {scene, task_reuse(engine), engine->task.nearby_limit};
     return probe_begin(&engine->probe, engine->desc.device, &desc, request, err);
 }
 
@@ -35,11 +35,11 @@ static bool request_picture(Engine *engine, const Scene *scene, SampleRequest *r
     DetailSpec detail = engine_details(engine, &scene->look);
     /* Room for every pixel at once, so that a change of spacing in flight never allocates. */
     if (!shot_reserve(work, engine->desc.device, engine_lattice(engine, 1), detail, err) ||
-        !shot_begin(work, engine->desc.device, scene, engine_lattice(engine, engine->job.spacing),
+        !shot_begin(work, engine->desc.device, scene, engine_lattice(engine, engine->task.spacing),
                     detail, err))
         return false;
     work->limit = engine_limit(engine, scene);
-    *request = shot_request(work, job_reuse(engine));
+    *request = shot_request(work, task_reuse(engine));
     return true;
 }
 
@@ -57,20 +57,20 @@ static bool request_smoothing(Engine *engine, const Scene *scene, SampleRequest 
     if (!shot_begin(&engine->work, engine->desc.device, scene, lattice, shown->detail, err))
         return false;
     engine->work.limit = shown->limit;
-    *request = shot_request(&engine->work, job_reuse(engine));
+    *request = shot_request(&engine->work, task_reuse(engine));
     request->wanted = engine->canvas.wanted.data;
     return true;
 }
 
-bool job_begin(Engine *engine, Job job, Error *err)
+bool task_begin(Engine *engine, Task task, Error *err)
 {
-    engine->job = job;
-    Scene scene = job_scene(engine);
+    engine->task = task;
+    Scene scene = task_scene(engine);
     SampleRequest request;
     bool ok = false;
-    if (job.kind == JOB_PROBE)
+    if (task.kind == TASK_PROBE)
         ok = request_probe(engine, &scene, &request, err);
-    else if (job.kind == JOB_PICTURE)
+    else if (task.kind == TASK_PICTURE)
         ok = request_picture(engine, &scene, &request, err);
     else
         ok = request_smoothing(engine, &scene, &request, err);
@@ -112,14 +112,14 @@ static bool adopt_look(Engine *engine)
     return true;
 }
 
-bool job_recolour(Engine *engine, Error *err)
+bool task_recolour(Engine *engine, Error *err)
 {
     const Shot *probe = &engine->probe.shot;
     const Shot *shown = &engine->shown;
     if (!shown->complete || engine->desc.counts_only)
         return true;
     /* A new probe of the very view that is shown needs no new picture to go with it. */
-    bool new_probe = engine->job.kind == JOB_NONE && probe_suits(probe, &engine->scene) &&
+    bool new_probe = engine->task.kind == TASK_NONE && probe_suits(probe, &engine->scene) &&
                      probe->limit == shown->limit &&
                      shot_of_view(probe, &shown->scene, probe->samples.lattice) &&
                      shot_has_details(shown, look_details(&engine->scene.look)) &&
@@ -127,8 +127,8 @@ bool job_recolour(Engine *engine, Error *err)
     bool new_look = adopt_look(engine);
     if (!new_probe && !new_look && engine->samples <= engine_samples(engine))
         return true;
-    if (engine->job.kind == JOB_SMOOTH)
-        job_abandon(engine);
+    if (engine->task.kind == TASK_SMOOTH)
+        task_abandon(engine);
     return repaint(engine, true, err);
 }
 
@@ -141,15 +141,15 @@ static bool end_probe_request(Engine *engine, const SamplerStatus *status, Error
         return false;
     if (!probe->shot.complete)
         return sampler_begin(engine->sampler, &request, err);
-    engine->probe_ms = engine->job.work_ms;
+    engine->probe_ms = engine->task.work_ms;
     engine->since_probe_ms = 0;
     /* In a new place, the probe is the only guide to what a picture will cost. */
-    if (engine->job.hurried && engine->job.nearby_limit == 0) {
+    if (engine->task.hurried && engine->task.nearby_limit == 0) {
         engine->pace.sample_ms = 0;
-        pace_note_work(&engine->pace, engine->job.work_ms,
+        pace_note_work(&engine->pace, engine->task.work_ms,
                        lattice_samples(probe->shot.samples.lattice));
     }
-    engine->job.kind = JOB_NONE;
+    engine->task.kind = TASK_NONE;
     return true;
 }
 
@@ -158,8 +158,8 @@ static bool end_picture(Engine *engine, const SamplerStatus *status, Error *err)
     engine->work.complete = true;
     engine->work.exact = !status->rough;
     engine->pace = schedule_learn(engine, 1);
-    engine->since_probe_ms += engine->job.work_ms;
-    engine->job.kind = JOB_NONE;
+    engine->since_probe_ms += engine->task.work_ms;
+    engine->task.kind = TASK_NONE;
     if (!schedule_accepts(engine))
         return true;
     shot_swap(&engine->shown, &engine->work);
@@ -178,29 +178,29 @@ static bool end_smoothing(Engine *engine, Error *err)
     engine->spent.colour_ms += clock_ms() - start;
     engine->samples++;
     engine->serial++;
-    engine->job.kind = JOB_NONE;
+    engine->task.kind = TASK_NONE;
     return true;
 }
 
-bool job_step(Engine *engine, double budget_ms, Error *err)
+bool task_step(Engine *engine, double budget_ms, Error *err)
 {
     SamplerStatus before = sampler_status(engine->sampler);
     if (!sampler_step(engine->sampler, budget_ms, err))
         return false;
     SamplerStatus status = sampler_status(engine->sampler);
-    engine->job.work_ms += status.iterate_ms - before.iterate_ms;
+    engine->task.work_ms += status.iterate_ms - before.iterate_ms;
     if (!status.finished)
         return true;
     engine->spent = engine_status(engine);
-    if (engine->job.kind == JOB_PROBE)
+    if (engine->task.kind == TASK_PROBE)
         return end_probe_request(engine, &status, err);
-    return engine->job.kind == JOB_PICTURE ? end_picture(engine, &status, err)
-                                           : end_smoothing(engine, err);
+    return engine->task.kind == TASK_PICTURE ? end_picture(engine, &status, err)
+                                             : end_smoothing(engine, err);
 }
 
-void job_abandon(Engine *engine)
+void task_abandon(Engine *engine)
 {
-    if (engine->job.kind == JOB_PICTURE && engine->job.hurried && engine->job.work_ms > 0)
+    if (engine->task.kind == TASK_PICTURE && engine->task.hurried && engine->task.work_ms > 0)
         engine->pace = schedule_learn(engine, sampler_status(engine->sampler).progress);
-    engine->job.kind = JOB_NONE;
+    engine->task.kind = TASK_NONE;
 }
