@@ -17,6 +17,7 @@ struct CudaDevice {
     Device base;
     int index;
     int multiprocessors;
+    int kilohertz;
     cudaStream_t stream;
 };
 

@@ -13,9 +13,11 @@ typedef struct ResampleOps ResampleOps; /* backend/resample.h */
 typedef struct InteropOps InteropOps;   /* backend/interop.h */
 
 typedef struct {
-    const char *backend; /* "cuda" or "cpu"; NULL or "auto" takes the first that works */
-    int index;           /* which GPU */
-    int threads;         /* 0 uses every core */
+    const char *backend;      /* "cuda" or "cpu"; NULL or "auto" takes the first that works */
+    int index;                /* which GPU */
+    int threads;              /* 0 uses every core */
+    const char *instructions; /* the CPU's set, such as "AVX2"; NULL takes the fastest */
+    bool baseline;            /* plain scalar loops on the CPU, for the benchmark */
 } DeviceDesc;
 
 typedef struct {

@@ -12,3 +12,16 @@
 #else
 #define KERNEL_FN static inline __attribute__((always_inline))
 #endif
+
+#if defined(__CUDA_ARCH__)
+#define UNROLL _Pragma("unroll")
+#define UNROLL_ON_GPU UNROLL
+#elif defined(__CUDACC__)
+#define UNROLL
+#define UNROLL_ON_GPU
+#else
+#define UNROLL _Pragma("GCC unroll 16")
+#define UNROLL_ON_GPU
+#endif
+
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)

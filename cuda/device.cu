@@ -1,0 +1,175 @@
+/* Opens a GPU, and moves memory. */
+#include "device.cuh"
+
+#include <cstdio>
+
+CudaDevice *cuda_enter(Device *device)
+{
+    auto *cuda = reinterpret_cast<CudaDevice *>(device);
+    cudaSetDevice(cuda->index);
+    return cuda;
+}
+
+bool cuda_ok(cudaError_t code, const char *doing, Error *err)
+{
+    if (code == cudaSuccess)
+        return true;
+    cudaGetLastError();
+    return error_set(err, ERROR_DEVICE, "CUDA failed while %s: %s", doing,
+                     cudaGetErrorString(code));
+}
+
+namespace
+{
+
+/* Doubles count as fast if they take at most this many times as long as floats. */
+constexpr int FAST_DOUBLE_RATIO = 4;
+
+__global__ void add_kernel(const int *a, const int *b, int *sum, size_t count)
+{
+    size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+    if (i < count)
+        sum[i] = a[i] + b[i];
+}
+
+int count_devices(Error *err)
+{
+    int count = 0;
+    cudaError_t code = cudaGetDeviceCount(&count);
+    if (code == cudaSuccess && count > 0)
+        return count;
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    cudaGetLastError();
+    if (driver == 0)
+        error_set(err, ERROR_DEVICE,
+                  "no NVIDIA driver is installed; install one if there is an NVIDIA GPU");
+    else if (code == cudaErrorInsufficientDriver)
+        error_set(err, ERROR_DEVICE,
+                  "the NVIDIA driver is too old, for CUDA %d.%d; update it to one for CUDA %d",
+                  driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
+    else if (code == cudaSuccess || code == cudaErrorNoDevice)
+        error_set(
+            err, ERROR_DEVICE,
+            "CUDA sees no GPU; if there is one, check that CUDA_VISIBLE_DEVICES does not hide it");
+    else
+        cuda_ok(code, "looking for GPUs", err);
+    return 0;
+}
+
+void close_device(Device *device)
+{
+    CudaDevice *cuda = cuda_enter(device);
+    if (cuda->stream)
+        cudaStreamDestroy(cuda->stream);
+    delete cuda;
+}
+
+bool describe(CudaDevice *cuda, Error *err)
+{
+    cudaDeviceProp properties;
+    int ratio = 0;
+    if (!cuda_ok(cudaSetDevice(cuda->index), "opening the GPU", err) ||
+        !cuda_ok(cudaGetDeviceProperties(&properties, cuda->index), "opening the GPU", err))
+        return false;
+    cudaDeviceGetAttribute(&ratio, cudaDevAttrSingleToDoublePrecisionPerfRatio, cuda->index);
+    cudaDeviceGetAttribute(&cuda->kilohertz, cudaDevAttrClockRate, cuda->index);
+    cuda->base.fast_doubles = ratio <= FAST_DOUBLE_RATIO;
+    cuda->multiprocessors = properties.multiProcessorCount;
+    snprintf(cuda->base.name, sizeof cuda->base.name, "%s", properties.name);
+
+    cudaFuncAttributes attributes;
+    cudaError_t code = cudaFuncGetAttributes(&attributes, add_kernel);
+    if (code != cudaErrorNoKernelImageForDevice && code != cudaErrorInvalidDeviceFunction)
+        return cuda_ok(code, "loading its kernels", err);
+    cudaGetLastError();
+    return error_set(
+        err, ERROR_DEVICE,
+        "this fatou has no code for the %s; build it with -DCMAKE_CUDA_ARCHITECTURES=%d%d",
+        properties.name, properties.major, properties.minor);
+}
+
+Device *open_device(const DeviceDesc *desc, Error *err)
+{
+    int count = count_devices(err);
+    if (count == 0)
+        return nullptr;
+    if (desc->index >= count) {
+        error_set(err, ERROR_DEVICE,
+                  "there is no CUDA device %d; `fatou devices` lists those that there are",
+                  desc->index);
+        return nullptr;
+    }
+    auto *cuda = new CudaDevice{};
+    cuda->base.backend = &cuda_backend;
+    cuda->index = desc->index;
+    if (describe(cuda, err) &&
+        cuda_ok(cudaStreamCreateWithFlags(&cuda->stream, cudaStreamNonBlocking), "opening the GPU",
+                err))
+        return &cuda->base;
+    close_device(&cuda->base);
+    return nullptr;
+}
+
+void *allocate(Device *device, size_t bytes, Error *err)
+{
+    cuda_enter(device);
+    void *memory = nullptr;
+    return cuda_ok(cudaMalloc(&memory, bytes), "allocating memory", err) ? memory : nullptr;
+}
+
+void release(Device *device, void *memory)
+{
+    if (!memory)
+        return;
+    cudaStreamSynchronize(cuda_enter(device)->stream);
+    cudaFree(memory);
+}
+
+bool finish(Device *device, Error *err)
+{
+    return cuda_ok(cudaStreamSynchronize(cuda_enter(device)->stream), "computing", err);
+}
+
+/* From pageable memory, the call returns once it has its own copy. */
+bool upload(Device *device, void *to, const void *from, size_t bytes, Error *err)
+{
+    return cuda_ok(
+        cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, cuda_enter(device)->stream),
+        "copying to the GPU", err);
+}
+
+bool download(Device *device, void *to, const void *from, size_t bytes, Error *err)
+{
+    return cuda_ok(
+               cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, cuda_enter(device)->stream),
+               "copying from the GPU", err) &&
+           finish(device, err);
+}
+
+bool add(Device *device, const int *a, const int *b, int *sum, size_t count, Error *err)
+{
+    constexpr unsigned BLOCK = 256;
+    add_kernel<<<cuda_blocks(count, BLOCK), BLOCK, 0, cuda_enter(device)->stream>>>(a, b, sum,
+                                                                                    count);
+    return cuda_ok(cudaGetLastError(), "adding vectors", err);
+}
+
+} // namespace
+
+const Backend cuda_backend = {
+    "cuda",
+    count_devices,
+    open_device,
+    close_device,
+    allocate,
+    release,
+    upload,
+    download,
+    finish,
+    add,
+    &cuda_iterate_ops,
+    &cuda_paint_ops,
+    &cuda_resample_ops,
+    &cuda_interop_ops,
+};

@@ -1,0 +1,42 @@
+/* What iterate.cu shares with the kernels of walk.cuh. */
+#pragma once
+
+#include "device.cuh"
+
+extern "C" {
+#include "backend/iterate.h"
+}
+
+constexpr unsigned WARP = 32;
+constexpr unsigned WALK_BLOCK = 128;
+
+/* A warp takes the next tile of WARP samples by drawing a ticket. One counter would be slower than
+ * the tiles of a shallow view, so the tiles are dealt out among several, each on a cache line. */
+constexpr unsigned COUNTERS = 32;
+struct Counter {
+    alignas(128) unsigned tickets;
+};
+
+/* In the host's memory. Only warps that stop early write to it. */
+struct Report {
+    unsigned unfinished, starved;
+    unsigned tile; /* that one of them had reached */
+};
+
+struct Pass {
+    unsigned tiles;
+    unsigned cycles; /* after which a warp stops */
+    bool resuming;
+    Counter *counters;
+    Counter *spare_counters; /* the kernel zeroes these for the next job */
+    void *slots;
+    Report *report;
+};
+
+struct WalkKernels {
+    size_t slot_bytes; /* for each thread */
+    const void *(*function)(const Job *job);
+    cudaError_t (*launch)(const Job *job, Pass pass, unsigned blocks, cudaStream_t stream);
+};
+
+extern const WalkKernels walk_kernels_32, walk_kernels_64;

@@ -1,0 +1,56 @@
+/* The pixel loops of the CPU, compiled once for each instruction set and float width. */
+#pragma once
+
+#include "kernel/job.h"
+
+#include <stdatomic.h>
+
+#define CPU_WALK_BYTES 6144
+
+/* What the threads share during a slice. */
+typedef struct {
+    Job job;
+    uint32_t sample_count;
+    uint32_t claim; /* samples that a thread takes at a time */
+    atomic_uint next_sample;
+    double deadline;
+    atomic_bool starved;
+} CpuPass;
+
+/* One thread's work in hand, kept between slices. */
+typedef struct {
+    _Alignas(64) unsigned char walk[CPU_WALK_BYTES];
+    bool walking;
+    uint32_t next_sample, end_sample;
+} CpuSlot;
+
+/* Works until the samples or the time run out. */
+typedef void CpuKernel(CpuPass *pass, CpuSlot *slot);
+
+typedef struct CpuKernels {
+    const char *name;
+    bool (*usable)(void);
+    CpuKernel *in_floats, *in_doubles;
+} CpuKernels;
+
+/* Fastest first, ended by an entry without a name. */
+extern const CpuKernels cpu_kernel_sets[];
+/* Plain scalar loops, for the benchmark to compare with. */
+extern const CpuKernels cpu_baseline_kernels;
+
+CpuKernel walk_avx512_32, walk_avx512_64, walk_avx2_32, walk_avx2_64, walk_basic_32, walk_basic_64,
+    walk_scalar_32, walk_scalar_64;
+
+/* Claims more samples if the slot has none left. False if there are no more. */
+static inline bool cpu_slot_refill(CpuPass *pass, CpuSlot *slot)
+{
+    if (slot->next_sample < slot->end_sample)
+        return true;
+    if (atomic_load_explicit(&pass->next_sample, memory_order_relaxed) >= pass->sample_count)
+        return false;
+    slot->next_sample =
+        atomic_fetch_add_explicit(&pass->next_sample, pass->claim, memory_order_relaxed);
+    uint32_t end = slot->next_sample + pass->claim;
+    slot->end_sample = end < pass->sample_count ? end : pass->sample_count;
+    return slot->next_sample < slot->end_sample;
+}

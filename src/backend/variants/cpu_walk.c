@@ -1,0 +1,60 @@
+/* A thread's loop over walks. The build compiles it for each REAL_BITS and LANE_BYTES, and names
+ * the result KERNEL_NAME. */
+#include "backend/cpu_kernels.h"
+
+#include "base/clock.h"
+#include "kernel/walk/walk.h"
+
+/* Reading the clock costs as much as a short piece of work. */
+#define PIECES_BETWEEN_CHECKS 16
+
+_Static_assert(sizeof(Walk) <= CPU_WALK_BYTES, "a slot must hold a walk");
+
+KERNEL_FN bool should_pause(CpuPass *pass, unsigned *pieces)
+{
+    return ++*pieces % PIECES_BETWEEN_CHECKS == 0 &&
+           (clock_ms() >= pass->deadline ||
+            atomic_load_explicit(&pass->starved, memory_order_relaxed));
+}
+
+KERNEL_FN void run(CpuPass *pass, CpuSlot *slot, Variant variant)
+{
+    const Task task = task_of(&pass->job);
+    Walk *kept = (Walk *)slot->walk;
+    Walk walk;
+    bool walking = slot->walking;
+    if (walking)
+        walk_copy(&walk, kept, variant);
+    for (unsigned pieces = 0; !should_pause(pass, &pieces);) {
+        if (!walking) {
+            if (!cpu_slot_refill(pass, slot))
+                break;
+            walk_start(&walk, &task, variant, slot->next_sample);
+            slot->next_sample += walk_samples(variant);
+        }
+        WalkState state = walk_advance(&walk, &task, variant);
+        walking = state != WALK_DONE;
+        if (state == WALK_DONE)
+            walk_finish(&walk, &task, variant);
+        else if (state == WALK_STARVED)
+            atomic_store(&pass->starved, true);
+    }
+    slot->walking = walking;
+    if (walking)
+        walk_copy(kept, &walk, variant);
+}
+
+/* A function for each variant keeps the compiler's register allocation, and its time, in hand. */
+#define DEFINE_RUNNER(shape, perturbed, details)                                                   \
+    static void run_##shape##perturbed##details(CpuPass *pass, CpuSlot *slot)                      \
+    {                                                                                              \
+        run(pass, slot, (Variant){shape, perturbed, details});                                     \
+    }
+EACH_VARIANT(DEFINE_RUNNER)
+
+void KERNEL_NAME(CpuPass *pass, CpuSlot *slot)
+{
+#define NAME_RUNNER(shape, perturbed, details) run_##shape##perturbed##details,
+    static CpuKernel *const runners[] = {EACH_VARIANT(NAME_RUNNER)};
+    runners[variant_number(&pass->job)](pass, slot);
+}

@@ -1,0 +1,220 @@
+#include "engine/guidance.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "orbit/spans.h"
+#include "orbit/worker.h"
+
+#include <stdlib.h>
+
+/* In doublings: how much smaller than the distance to its reference, or to the point where that
+ * repeats, a view may be. The gap between the two is the time in which a flight gets a new one. */
+#define EXACT_SLACK 1.5
+#define ROUGH_SLACK 8
+/* A guide made for a live view has digits for this much more zoom, and in motion is taken far
+ * enough for this much. */
+#define SPARE_DOUBLINGS 64
+#define LOOK_AHEAD 16
+
+/* A guide, and the goal that it was last given. */
+typedef struct {
+    Guide *guide;
+    GuideGoal goal;
+    GuideExtent extent;
+} Course;
+
+struct Guidance {
+    Device *device;
+    Course held; /* whose table is on the device */
+    Buffer block;
+    Table table;
+    Course coming; /* what the worker is making; it may be of the same guide */
+    Worker *worker;
+    uint32_t stage_length;
+
+    Scene followed;
+    Offset focus; /* the point of the screen that the last zoom kept still */
+};
+
+Guidance *guidance_create(Device *device)
+{
+    Guidance *guidance = memory_zeroed(1, sizeof *guidance);
+    guidance->device = device;
+    guidance->stage_length = FIRST_STAGE_LENGTH;
+    return guidance;
+}
+
+static void stop_worker(Guidance *guidance)
+{
+    worker_destroy(guidance->worker);
+    guidance->worker = NULL;
+    if (guidance->coming.guide != guidance->held.guide)
+        guide_destroy(guidance->coming.guide);
+    guidance->coming = (Course){0};
+}
+
+void guidance_forget(Guidance *guidance)
+{
+    stop_worker(guidance);
+    guide_destroy(guidance->held.guide);
+    guidance->held = (Course){0};
+    guidance->stage_length = FIRST_STAGE_LENGTH;
+}
+
+void guidance_destroy(Guidance *guidance)
+{
+    if (!guidance)
+        return;
+    guidance_forget(guidance);
+    buffer_release(guidance->device, &guidance->block);
+    scene_release(&guidance->followed);
+    free(guidance);
+}
+
+void guidance_follow(Guidance *guidance, const Scene *scene)
+{
+    Scene *last = &guidance->followed;
+    if (last->re && scene_same_view(last, scene))
+        return;
+    guidance->focus = (Offset){0, 0};
+    if (last->re && scene_same_fractal(last, scene)) {
+        Affine motion = view_between(last, scene);
+        Matrix m = {1 - motion.linear.xx, -motion.linear.xy, -motion.linear.yx,
+                    1 - motion.linear.yy};
+        double determinant = m.xx * m.yy - m.xy * m.yx;
+        Offset still = {(m.yy * motion.shift.x - m.xy * motion.shift.y) / determinant,
+                        (m.xx * motion.shift.y - m.yx * motion.shift.x) / determinant};
+        if (hypot(still.x, still.y) < exp2(EXACT_SLACK) * 0.9)
+            guidance->focus = still;
+    }
+    scene_assign(last, scene);
+}
+
+void guidance_lengthen(Guidance *guidance)
+{
+    while (guidance->stage_length <= guidance->held.extent.length &&
+           guidance->stage_length < 1U << 31)
+        guidance->stage_length *= STAGE_GROWTH;
+}
+
+static uint32_t length_for(const Guidance *guidance, uint64_t limit)
+{
+    return limit < guidance->stage_length ? (uint32_t)limit + 1 : guidance->stage_length;
+}
+
+static double slack_of(Reuse reuse)
+{
+    return reuse == REUSE_ROUGH ? ROUGH_SLACK : EXACT_SLACK;
+}
+
+static bool guide_suits(const Guide *guide, const Scene *scene, Reuse reuse)
+{
+    if (!guide)
+        return false;
+    if (reuse == REUSE_NONE)
+        return guide_is_made_for(guide, scene);
+    if (!guide_can_serve(guide, scene))
+        return false;
+    Offset anchor = guide_offset(guide, scene);
+    return hypot(anchor.x, anchor.y) < exp2(slack_of(reuse));
+}
+
+static bool table_suits(TableSpec made, TableSpec wanted, Reuse reuse)
+{
+    DetailSpec detail = wanted.detail;
+    if (detail.wanted && !(made.detail.wanted && made.detail.trap == detail.trap &&
+                           made.detail.stripe_density == detail.stripe_density))
+        return false;
+    return made.float_bits == wanted.float_bits &&
+           (reuse == REUSE_NONE ? made.log2_epsilon == wanted.log2_epsilon
+                                : made.log2_epsilon <= wanted.log2_epsilon);
+}
+
+static bool course_suits(const Guidance *guidance, const Course *course, const Demand *demand,
+                         Reuse reuse)
+{
+    if (!guide_suits(course->guide, demand->scene, reuse) ||
+        !table_suits(course->goal.table, demand->table, reuse))
+        return false;
+    uint32_t length = length_for(guidance, demand->limit);
+    GuideExtent extent = course->extent;
+    if (reuse == REUSE_NONE && extent.length > length)
+        return false;
+    return (extent.ended || extent.length >= length) &&
+           extent.radius <= scene_radius(demand->scene) + slack_of(reuse);
+}
+
+static bool start_worker(Guidance *guidance, const Demand *demand, Error *err)
+{
+    stop_worker(guidance);
+    bool live = demand->reuse != REUSE_NONE;
+    Guide *guide = guidance->held.guide;
+    if (!guide_suits(guide, demand->scene, live ? REUSE_EXACT : REUSE_NONE))
+        guide = guide_create(demand->scene, live ? guidance->focus : (Offset){0, 0},
+                             live ? SPARE_DOUBLINGS : 0);
+    GuideGoal goal = {
+        .radius = scene_radius(demand->scene) - (demand->reuse == REUSE_ROUGH ? LOOK_AHEAD : 0),
+        /* A live limit keeps rising. */
+        .length = length_for(guidance, live ? 4 * demand->limit : demand->limit),
+        .table = demand->table,
+    };
+    guidance->coming = (Course){guide, goal, {.radius = goal.radius, .length = goal.length}};
+    guidance->worker = worker_start(guide, &goal, err);
+    if (!guidance->worker)
+        stop_worker(guidance);
+    return guidance->worker != NULL;
+}
+
+/* Puts the finished worker's table on the device, in place of the one held. */
+static bool take_delivery(Guidance *guidance, Supply *supply, Error *err)
+{
+    const GuideResult *result = worker_result(guidance->worker, err);
+    double began = clock_ms();
+    bool ok = result && buffer_upload(guidance->device, &guidance->block, result->packed.block,
+                                      result->packed.size, err);
+    if (!ok) {
+        guidance_forget(guidance);
+        return false;
+    }
+    guidance->table = table_in_copy(&result->packed, guidance->block.data);
+    supply->reference_ms += result->reference_ms;
+    supply->table_ms += result->table_ms + clock_ms() - began;
+
+    Course former = guidance->held;
+    guidance->held = guidance->coming;
+    guidance->held.extent = result->extent;
+    guidance->coming = former;
+    stop_worker(guidance);
+    return true;
+}
+
+bool guidance_supply(Guidance *guidance, const Demand *demand, double wait_ms, Supply *supply,
+                     Error *err)
+{
+    *supply = (Supply){0};
+    const Course *held = &guidance->held;
+    bool awaited =
+        guidance->worker && course_suits(guidance, &guidance->coming, demand, demand->reuse);
+    if (awaited && worker_wait(guidance->worker, 0) && !take_delivery(guidance, supply, err))
+        return false;
+
+    if (!course_suits(guidance, held, demand, demand->reuse)) {
+        if (!(awaited && guidance->worker) && !start_worker(guidance, demand, err))
+            return false;
+        if (!worker_wait(guidance->worker, wait_ms)) {
+            supply->progress = worker_progress(guidance->worker);
+            return true;
+        }
+        if (!take_delivery(guidance, supply, err))
+            return false;
+    }
+
+    supply->ready = true;
+    supply->table = guidance->table;
+    supply->anchor = guide_offset(held->guide, demand->scene);
+    supply->rough =
+        demand->reuse == REUSE_ROUGH && !course_suits(guidance, held, demand, REUSE_EXACT);
+    if (supply->rough && !(awaited && guidance->worker))
+        return start_worker(guidance, demand, err);
+    return true;
+}

@@ -1,0 +1,39 @@
+/* Keeps a table on the device that serves the current view: decides when the orbits at hand will
+ * do, when to extend them and when to begin others, and has that done on a worker. */
+#pragma once
+
+#include "engine/sampler.h"
+#include "orbit/guide.h"
+
+typedef struct {
+    const Scene *scene;
+    Reuse reuse;
+    uint64_t limit;
+    TableSpec table;
+} Demand;
+
+typedef struct {
+    bool ready;
+    double progress; /* until it is */
+    bool rough;
+    Table table;
+    Offset anchor;
+    double reference_ms, table_ms; /* of work that this call brought in */
+} Supply;
+
+typedef struct Guidance Guidance;
+
+Guidance *guidance_create(Device *device);
+void guidance_destroy(Guidance *guidance);
+
+/* Learns from successive views where a zoom is heading. */
+void guidance_follow(Guidance *guidance, const Scene *scene);
+
+/* Waits up to `wait_ms`. The table stays valid until the next call. */
+bool guidance_supply(Guidance *guidance, const Demand *demand, double wait_ms, Supply *supply,
+                     Error *err);
+
+/* Samples have outrun the last table, so the next one has to be longer. */
+void guidance_lengthen(Guidance *guidance);
+
+void guidance_forget(Guidance *guidance);

@@ -1,0 +1,21 @@
+/* Picks the cheapest arithmetic that draws a view exactly. */
+#pragma once
+
+#include "engine/sampler.h"
+#include "kernel/job.h"
+#include "scene/view.h"
+
+typedef struct {
+    bool perturbed;
+    int float_bits;
+    int log2_epsilon; /* for the skip table */
+} Plan;
+
+Plan plan_choose(const Scene *scene, Lattice lattice, Precision precision, bool fast_doubles);
+
+/* Fills in all of the job that follows from the scene's numbers. `anchor` is the screen offset of
+ * the reference, if the plan is perturbed. */
+void plan_place(Job *job, Plan plan, const Scene *scene, Offset anchor);
+
+/* A static string. */
+const char *plan_name(Plan plan);

@@ -1,0 +1,141 @@
+#include "engine/sampler.h"
+
+#include "backend/iterate.h"
+#include "base/clock.h"
+#include "base/memory.h"
+#include "engine/guidance.h"
+#include "engine/plan.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+struct Sampler {
+    Device *device;
+    Precision precision;
+    Iterator *iterator;
+    Guidance *guidance;
+
+    Scene scene;
+    Reuse reuse;
+    Plan plan;
+    Job job;
+    SamplerStatus status;
+};
+
+Sampler *sampler_create(Device *device, Precision precision, Error *err)
+{
+    Iterator *iterator = device->backend->iterate->create(device, err);
+    if (!iterator)
+        return NULL;
+    Sampler *sampler = memory_zeroed(1, sizeof *sampler);
+    sampler->device = device;
+    sampler->precision = precision;
+    sampler->iterator = iterator;
+    sampler->guidance = guidance_create(device);
+    sampler->status = (SamplerStatus){.finished = true, .number_type = ""};
+    return sampler;
+}
+
+void sampler_destroy(Sampler *sampler)
+{
+    if (!sampler)
+        return;
+    sampler->device->backend->iterate->destroy(sampler->iterator);
+    guidance_destroy(sampler->guidance);
+    scene_release(&sampler->scene);
+    free(sampler);
+}
+
+static bool begin_iterating(Sampler *sampler, Offset anchor, Error *err)
+{
+    plan_place(&sampler->job, sampler->plan, &sampler->scene, anchor);
+    return sampler->device->backend->iterate->begin(sampler->iterator, &sampler->job, err);
+}
+
+static bool await_table(Sampler *sampler, double wait_ms, Error *err)
+{
+    Plan plan = sampler->plan;
+    Demand demand = {&sampler->scene,
+                     sampler->reuse,
+                     sampler->job.limit,
+                     {plan.float_bits, plan.log2_epsilon, sampler->job.detail}};
+    Supply supply;
+    if (!guidance_supply(sampler->guidance, &demand, wait_ms, &supply, err))
+        return false;
+    SamplerStatus *status = &sampler->status;
+    status->reference_ms += supply.reference_ms;
+    status->table_ms += supply.table_ms;
+    status->waiting = !supply.ready;
+    status->progress = supply.progress;
+    status->rough = supply.rough;
+    sampler->job.table = supply.table;
+    return !supply.ready || begin_iterating(sampler, supply.anchor, err);
+}
+
+bool sampler_begin(Sampler *sampler, const SampleRequest *request, Error *err)
+{
+    Lattice lattice = request->lattice;
+    assert(request->field.width == lattice.width && request->field.rows == lattice.rows);
+    assert(!request->detail.wanted || request->field.details);
+    if ((uint64_t)squares_across(lattice.width) * squares_across(lattice.rows) >
+        INT32_MAX / SQUARE_SAMPLES)
+        return error_set(err, ERROR_FAILED, "%dx%d samples are too many to compute in one band",
+                         lattice.width, lattice.rows);
+
+    scene_assign(&sampler->scene, request->scene);
+    sampler->reuse = request->reuse;
+    Plan plan =
+        plan_choose(request->scene, lattice, sampler->precision, sampler->device->fast_doubles);
+    sampler->plan = plan;
+    sampler->job = (Job){.limit = request->limit,
+                         .lattice = lattice,
+                         .wanted = request->wanted,
+                         .detail = request->detail,
+                         .field = request->field};
+    sampler->status = (SamplerStatus){
+        .perturbed = plan.perturbed, .float_bits = plan.float_bits, .number_type = plan_name(plan)};
+    if (request->reuse != REUSE_NONE)
+        guidance_follow(sampler->guidance, request->scene);
+    return plan.perturbed ? await_table(sampler, 0, err)
+                          : begin_iterating(sampler, (Offset){0, 0}, err);
+}
+
+bool sampler_step(Sampler *sampler, double budget_ms, Error *err)
+{
+    SamplerStatus *status = &sampler->status;
+    double deadline = clock_ms() + budget_ms;
+    while (!status->finished) {
+        if (status->waiting && !await_table(sampler, deadline - clock_ms(), err))
+            return false;
+        if (status->waiting)
+            break;
+
+        double began = clock_ms();
+        Slice slice;
+        if (!sampler->device->backend->iterate->step(sampler->iterator, deadline - began, &slice,
+                                                     err))
+            return false;
+        double now = clock_ms();
+        status->iterate_ms += now - began;
+        status->progress = slice.progress;
+        status->finished = slice.finished;
+        if (slice.starved) {
+            /* Starting again wastes little, as each stage is several times the last. */
+            guidance_lengthen(sampler->guidance);
+            status->waiting = true;
+        }
+        if (now >= deadline)
+            break;
+    }
+    return true;
+}
+
+SamplerStatus sampler_status(const Sampler *sampler)
+{
+    return sampler->status;
+}
+
+void sampler_forget(Sampler *sampler)
+{
+    guidance_forget(sampler->guidance);
+}

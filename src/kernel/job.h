@@ -1,0 +1,60 @@
+/* Everything that a back end needs in order to fill a Field. */
+#pragma once
+
+#include "kernel/field.h"
+#include "kernel/formula.h"
+#include "kernel/lattice.h"
+#include "kernel/table.h"
+
+/* The kinds of Map that have loops of their own. */
+typedef enum {
+    SHAPE_QUADRATIC, /* z^2 */
+    SHAPE_POWER,     /* z^3 and up */
+    SHAPE_FOLDED,    /* z^2 with a fold */
+} Shape;
+
+KERNEL_FN Shape map_shape(Map map)
+{
+    if (map.re != FOLD_KEEP || map.im != FOLD_KEEP)
+        return SHAPE_FOLDED;
+    return map.power == 2 ? SHAPE_QUADRATIC : SHAPE_POWER;
+}
+
+typedef struct {
+    double x, y;
+} Point;
+
+typedef struct {
+    Map map;
+    bool julia;
+    bool perturbed;
+    int float_bits;
+    uint64_t limit;
+    double bailout;
+    Point parameter; /* of a Julia set */
+
+    /* The sample u steps right of the lattice's centre and v steps up lies at
+     * 2^exponent * (origin + u * right + v * up): from 0, or from the reference if perturbed. */
+    Point origin, right, up;
+    int exponent;
+    Lattice lattice;
+    const uint8_t *wanted;
+
+    Table table; /* if perturbed */
+    DetailSpec detail;
+    Field field;
+} Job;
+
+/* Samples are numbered square by square, and in Z order within a square, so that any aligned run of
+ * numbers is a compact block of neighbours. */
+#define SQUARE_SAMPLES (LATTICE_ALIGNMENT * LATTICE_ALIGNMENT)
+
+KERNEL_FN uint32_t squares_across(int samples)
+{
+    return (uint32_t)(samples + LATTICE_ALIGNMENT - 1) / LATTICE_ALIGNMENT;
+}
+
+KERNEL_FN uint32_t job_sample_count(const Job *job)
+{
+    return squares_across(job->lattice.width) * squares_across(job->lattice.rows) * SQUARE_SAMPLES;
+}

@@ -1,0 +1,186 @@
+/* The state of perturbed samples. The lanes travel along the reference orbit as a convoy, at one
+ * index, so that each point and each skip is read once for all. A lane that has to go back to the
+ * orbit's start before the others is parked until they do too. A convoy of one never parks. */
+#pragma once
+
+#include "kernel/walk/outcome.h"
+
+/* How far |z|^2 may exceed |d|^2 for a lane to be rebased, to keep the convoy together. */
+#define WILLING_RATIO 16
+
+/* z 2^exponent */
+typedef struct {
+    Pair z;
+    Lanes exponent;
+} WidePair;
+
+typedef struct {
+    Outcome outcome;
+    WidePair d; /* from the reference's point; its exponent is 0 while `bare` */
+    bool bare;
+    uint32_t index;
+    int64_t base;      /* a lane's count is this, the index and its own steps */
+    int64_t ahead;     /* no lane's own steps are more than this */
+    Pair dc;           /* in units of 2^task->exponent */
+    float dc_exponent; /* of the largest dc */
+
+    Mask parked;
+    WidePair held; /* the z of lanes that are parked or have escaped */
+
+    WidePair mark; /* an earlier d, and its index: coming back to both shows a cycle */
+    uint32_t mark_index;
+    uint32_t rounds, next_mark;
+} Convoy;
+
+/* A convoy's Traces. */
+enum { TRACE_RUNNING, TRACE_HELD, CONVOY_TRACES };
+
+KERNEL_FN WidePair wide_pair(Pair z, Lanes exponent)
+{
+    WidePair result = {z, exponent};
+    return result;
+}
+
+KERNEL_FN void convoy_start(Convoy *convoy, Trace *traces, const Task *task, Variant variant,
+                            Cell corner)
+{
+    Pair position;
+    outcome_start(&convoy->outcome, task, corner, &position);
+    /* An offset of 0 has no exponent to lend to the derivatives. */
+    const Lanes nudge = lanes_of((Real)0x1p-12);
+    position.x = lanes_select(lanes_less(pair_size(position), nudge), nudge, position.x);
+
+    WidePair zero = wide_pair(pair_of(0, 0), lanes_of(WIDE_ZERO_EXPONENT));
+    convoy->d = task->julia ? wide_pair(position, lanes_of(task->exponent)) : zero;
+    convoy->dc = task->julia ? zero.z : position;
+    convoy->dc_exponent = 2 * WIDE_ZERO_EXPONENT;
+    Lanes exponents = lanes_exponent(pair_size(position)) + task->exponent;
+    FOR_LANES (lane, task->julia ? 0 : ALL_LANES)
+        if ((float)LANE(exponents, lane) > convoy->dc_exponent)
+            convoy->dc_exponent = (float)LANE(exponents, lane);
+    convoy->bare = false;
+    convoy->index = task->table.start;
+    convoy->base = -(int64_t)task->table.start;
+    convoy->ahead = 0;
+    convoy->parked = 0;
+    convoy->held = convoy->mark = zero;
+    convoy->mark_index = UINT32_MAX;
+    convoy->rounds = convoy->next_mark = 0;
+    if (variant.details)
+        traces[TRACE_RUNNING] = traces[TRACE_HELD] = trace_start(task->julia);
+}
+
+KERNEL_FN Mask convoy_parked(const Convoy *convoy)
+{
+    return LANE_COUNT > 1 ? convoy->parked : 0;
+}
+
+/* Changes d's exponent by `shift` without changing its value. */
+KERNEL_FN void convoy_shift(Convoy *convoy, Trace *traces, Variant variant, Lanes shift)
+{
+    Lanes factor = lanes_exp2(-shift);
+    convoy->d = wide_pair(pair_scale(convoy->d.z, factor), convoy->d.exponent + shift);
+    if (variant.details)
+        traces[TRACE_RUNNING] = trace_scale(traces[TRACE_RUNNING], factor);
+}
+
+KERNEL_FN void convoy_normalise(Convoy *convoy, Trace *traces, Variant variant)
+{
+    convoy_shift(convoy, traces, variant, lanes_exponent(pair_size(convoy->d.z)));
+}
+
+/* Sets `lanes` aside at z. `rescale` brings their derivatives from d's exponent to z's. */
+KERNEL_FN void convoy_hold(Convoy *convoy, Trace *traces, Variant variant, Mask lanes, WidePair z,
+                           Lanes rescale)
+{
+    convoy->held.z = pair_select(lanes, z.z, convoy->held.z);
+    convoy->held.exponent = lanes_select(lanes, z.exponent, convoy->held.exponent);
+    if (variant.details)
+        traces[TRACE_HELD] =
+            trace_select(lanes, trace_scale(traces[TRACE_RUNNING], rescale), traces[TRACE_HELD]);
+}
+
+KERNEL_FN void convoy_escape(Convoy *convoy, Trace *traces, Variant variant, Mask lanes, WidePair z,
+                             Lanes rescale)
+{
+    convoy_hold(convoy, traces, variant, lanes, z, rescale);
+    outcome_escape(&convoy->outcome, lanes, convoy->base + convoy->index);
+}
+
+/* Once no lane runs, the parked ones set out again from the orbit's start. */
+KERNEL_FN void convoy_regroup(Convoy *convoy, Trace *traces, Variant variant)
+{
+    Mask parked = convoy_parked(convoy);
+    if (convoy->outcome.running || !parked)
+        return;
+    convoy->outcome.running = parked;
+    convoy->parked = 0;
+    convoy->d = convoy->held;
+    convoy->bare = !(lanes_less(lanes_of(0), lanes_abs(convoy->d.exponent)) & parked);
+    convoy->ahead += convoy->index;
+    convoy->index = 0;
+    if (variant.details)
+        traces[TRACE_RUNNING] = traces[TRACE_HELD];
+    if (!convoy->bare)
+        convoy_normalise(convoy, traces, variant);
+}
+
+/* Sends the `lost` lanes, which are at z, back to the orbit's start with z as their offset. All go
+ * if all are `willing`. Returns whether the whole convoy went, with no lane parked. */
+KERNEL_FN bool convoy_rebase(Convoy *convoy, Trace *traces, Variant variant, Mask lost,
+                             Mask willing, WidePair z, Lanes rescale)
+{
+    Mask running = convoy->outcome.running;
+    bool all = LANE_COUNT == 1 || !(running & ~(lost | willing));
+    if (all && !convoy_parked(convoy)) {
+        convoy->base += convoy->index;
+        convoy->index = 0;
+        convoy->d = z;
+        if (variant.details)
+            traces[TRACE_RUNNING] = trace_scale(traces[TRACE_RUNNING], rescale);
+        return true;
+    }
+    Mask leaving = all ? running : lost;
+    convoy_hold(convoy, traces, variant, leaving, z, rescale);
+    outcome_credit(&convoy->outcome, leaving, convoy->index);
+    convoy->parked |= leaving;
+    convoy->outcome.running &= ~leaving;
+    return false;
+}
+
+/* Retires the lanes that have passed the limit, or that repeat an earlier state and so would. */
+KERNEL_FN void convoy_review(Convoy *convoy, Trace *traces, const Task *task, Variant variant)
+{
+    Outcome *outcome = &convoy->outcome;
+    Mask before = outcome->running;
+    if (convoy->index == convoy->mark_index) {
+        Lanes moved = pair_distance(convoy->d.z, convoy->mark.z) +
+                      lanes_abs(convoy->d.exponent - convoy->mark.exponent);
+        outcome_prove_inside(outcome, lanes_less(moved, lanes_of((Real)0x1p-120)) & before);
+    }
+    if (convoy->rounds++ == convoy->next_mark) {
+        convoy->next_mark = convoy->rounds + convoy->rounds / 2 + 8;
+        convoy->mark = convoy->d;
+        convoy->mark_index = convoy->index;
+    }
+    int64_t left = task->limit - convoy->base - convoy->index;
+    if (left < (LANE_COUNT > 1 ? convoy->ahead : 0)) {
+        FOR_LANES (lane, outcome->running)
+            if (LANE_COUNT == 1 || left < outcome->steps[lane])
+                outcome->running &= ~(1U << lane);
+    }
+    if (variant.details && outcome->running != before)
+        convoy_hold(convoy, traces, variant, before & ~outcome->running, convoy->d, lanes_of(1));
+    convoy_regroup(convoy, traces, variant);
+}
+
+KERNEL_FN void convoy_finish(const Convoy *convoy, const Trace *traces, const Task *task,
+                             Variant variant)
+{
+    Lanes scale = lanes_exp2_capped(convoy->held.exponent);
+    Trace trace;
+    if (variant.details)
+        trace = trace_scale(traces[TRACE_HELD], scale);
+    outcome_write(&convoy->outcome, task, variant, pair_scale(convoy->held.z, scale), lanes_of(0),
+                  &trace);
+}

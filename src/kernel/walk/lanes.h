@@ -1,0 +1,95 @@
+/* The number type of the pixel loops. The headers of this folder are compiled once for each choice
+ * of
+ *
+ *   REAL_BITS    32 or 64
+ *   LANE_BYTES   the width of a CPU's vector register, or 0 for one number at a time, as in CUDA
+ *
+ * `Lanes` holds a number for each of LANE_COUNT samples, and takes C's arithmetic operators. */
+#pragma once
+
+#include "kernel/portable.h"
+
+#ifndef REAL_BITS
+#define REAL_BITS 64
+#endif
+#ifndef LANE_BYTES
+#define LANE_BYTES 0
+#endif
+
+#if REAL_BITS == 32
+typedef float Real;
+typedef uint32_t RealBits;
+#define MANTISSA_BITS 23
+#define EXPONENT_BIAS 127
+#define REAL_MATH(name) name##f
+#else
+typedef double Real;
+typedef uint64_t RealBits;
+#define MANTISSA_BITS 52
+#define EXPONENT_BIAS 1023
+#define REAL_MATH(name) name
+#endif
+
+/* A bit for each lane. */
+typedef uint32_t Mask;
+
+#if LANE_BYTES
+#include "kernel/walk/lanes_vector.h"
+#else
+#include "kernel/walk/lanes_scalar.h"
+#endif
+
+#define ALL_LANES ((1U << LANE_COUNT) - 1)
+
+/* Adding this to a whole number leaves the number in the low bits of the mantissa. */
+#define WHOLE_SHIFTER ((Real)((RealBits)1 << MANTISSA_BITS))
+
+KERNEL_FN LaneBits lanes_to_bits(Lanes value)
+{
+    LaneBits bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+KERNEL_FN Lanes lanes_from_bits(LaneBits bits)
+{
+    Lanes value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* 2^k for a whole k that is not too large. It underflows to 0. */
+KERNEL_FN Lanes lanes_exp2(Lanes k)
+{
+    Lanes biased = lanes_max(k, lanes_of(-EXPONENT_BIAS)) + (WHOLE_SHIFTER + EXPONENT_BIAS);
+    return lanes_from_bits(lanes_to_bits(biased) << MANTISSA_BITS);
+}
+
+/* The same for any k: it stops rising well short of overflow. */
+KERNEL_FN Lanes lanes_exp2_capped(Lanes k)
+{
+    return lanes_exp2(lanes_min(k, lanes_of(EXPONENT_BIAS - 8)));
+}
+
+/* floor(log2(x)) for a positive x, and -EXPONENT_BIAS for 0. */
+KERNEL_FN Lanes lanes_exponent(Lanes x)
+{
+    LaneBits biased = lanes_to_bits(x) >> MANTISSA_BITS | lanes_to_bits(lanes_of(WHOLE_SHIFTER));
+    return lanes_from_bits(biased) - (WHOLE_SHIFTER + EXPONENT_BIAS);
+}
+
+/* Good to 2e-5, and finite for any x that is not negative. */
+KERNEL_FN Lanes lanes_log2(Lanes x)
+{
+    x = lanes_min(x, lanes_exp2(lanes_of(EXPONENT_BIAS - 1)));
+#if defined(__CUDA_ARCH__) && REAL_BITS == 32
+    return __log2f(fmaxf(x, 0x1p-126F));
+#else
+    Lanes k = lanes_exponent(x);
+    Lanes mantissa = x * lanes_exp2(-k);
+    Lanes t = (mantissa - 1) / (mantissa + 1);
+    Lanes t2 = t * t;
+    Lanes series = 1 + t2 * ((Real)(1.0 / 3) + t2 * ((Real)(1.0 / 5) + t2 * (Real)(1.0 / 7)));
+    return k + t * series * (Real)(2 / M_LN2);
+#endif
+}

@@ -1,0 +1,86 @@
+/* The formulas: one step of a point, of an offset from a reference, and of a derivative.
+ * `shape` is a constant wherever these are called, so only its own branch is compiled in. */
+#pragma once
+
+#include "kernel/job.h"
+#include "kernel/walk/pair.h"
+
+KERNEL_FN int map_power(Map map, Shape shape)
+{
+    return shape == SHAPE_POWER ? map.power : 2;
+}
+
+KERNEL_FN Lanes fold_value(Fold fold, Lanes value)
+{
+    if (fold == FOLD_ABS)
+        return lanes_abs(value);
+    return fold == FOLD_NEGATE ? -value : value;
+}
+
+/* fold(value + change) - fold(value), arranged so that nothing large cancels. */
+KERNEL_FN Lanes fold_change(Fold fold, Lanes value, Lanes change)
+{
+    if (fold != FOLD_ABS)
+        return fold_value(fold, change);
+    Lanes outward = lanes_select(lanes_less(value, lanes_of(0)), -change, change);
+    return lanes_max(outward, -2 * lanes_abs(value) - outward);
+}
+
+/* The fold's derivative at `value`, times `change`. */
+KERNEL_FN Lanes fold_slope(Fold fold, Lanes value, Lanes change)
+{
+    if (fold != FOLD_ABS)
+        return fold_value(fold, change);
+    return lanes_select(lanes_less(value, lanes_of(0)), -change, change);
+}
+
+KERNEL_FN Pair map_step(Map map, Shape shape, Pair z, Pair c)
+{
+    if (shape == SHAPE_QUADRATIC)
+        return pair(lanes_fma(z.x, z.x, lanes_fma(-z.y, z.y, c.x)), lanes_fma(z.x + z.x, z.y, c.y));
+    if (shape == SHAPE_POWER)
+        return pair_mul_add(pair_power(z, map.power - 1), z, c);
+    Pair square = pair_mul(z, z);
+    return pair_add(pair(fold_value(map.re, square.x), fold_value(map.im, square.y)), c);
+}
+
+/* The same bits as two calls of map_step. Leaving y halved between them saves one of eight
+ * operations. */
+KERNEL_FN Pair map_two_steps(Map map, Shape shape, Pair z, Pair c)
+{
+    if (shape != SHAPE_QUADRATIC)
+        return map_step(map, shape, map_step(map, shape, z, c), c);
+    Lanes x = lanes_fma(z.x, z.x, lanes_fma(-z.y, z.y, c.x));
+    Lanes half_y = lanes_fma(z.x, z.y, c.y * (Real)0.5);
+    Lanes twice_y = 4 * half_y;
+    return pair(lanes_fma(x, x, lanes_fma(-twice_y, half_y, c.x)), lanes_fma(x, twice_y, c.y));
+}
+
+/* (z^p - ref^p) / (z - ref), as a sum in which nothing cancels when z is near ref. */
+KERNEL_FN Pair map_secant(Map map, Shape shape, Pair ref, Pair z)
+{
+    Pair sum = pair_add(z, ref);
+    Pair ref_power = ref;
+    for (int k = 2; k < map_power(map, shape); k++) {
+        ref_power = pair_mul(ref_power, ref);
+        sum = pair_mul_add(sum, z, ref_power);
+    }
+    return sum;
+}
+
+/* Folds `change`, the difference of a pixel's z^2 from the reference's `square`. */
+KERNEL_FN Pair map_fold_change(Map map, Pair square, Pair change)
+{
+    return pair(fold_change(map.re, square.x, change.x), fold_change(map.im, square.y, change.y));
+}
+
+/* The derivative of a step at z, applied to `tangent`. Only the signs of `square`, z^2, are used.
+ */
+KERNEL_FN Pair map_tangent(Map map, Shape shape, Pair z, Pair square, Pair tangent)
+{
+    int power = map_power(map, shape);
+    Pair moved = pair_mul(pair_scale(pair_power(z, power - 1), lanes_of((Real)power)), tangent);
+    if (shape != SHAPE_FOLDED)
+        return moved;
+    return pair(fold_slope(map.re, square.x, moved.x), fold_slope(map.im, square.y, moved.y));
+}

@@ -1,0 +1,110 @@
+/* What became of each lane's sample, and how that is written into the Field. */
+#pragma once
+
+#include "kernel/walk/task.h"
+#include "kernel/walk/trace.h"
+
+typedef struct {
+    Cell corner;
+    Mask present, running, escaped, inside; /* a lane in none of the last three met the limit */
+    int64_t steps[LANE_COUNT];              /* each lane's own share of its count */
+} Outcome;
+
+KERNEL_FN void outcome_start(Outcome *outcome, const Task *task, Cell corner, Pair *position)
+{
+    outcome->corner = corner;
+    outcome->running = outcome->present = task_place(task, corner, position);
+    outcome->escaped = outcome->inside = 0;
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        outcome->steps[lane] = 0;
+}
+
+KERNEL_FN void outcome_credit(Outcome *outcome, Mask lanes, int64_t steps)
+{
+    FOR_LANES (lane, lanes)
+        outcome->steps[lane] += steps;
+}
+
+KERNEL_FN void outcome_escape(Outcome *outcome, Mask lanes, int64_t steps)
+{
+    outcome_credit(outcome, lanes, steps);
+    outcome->escaped |= lanes;
+    outcome->running &= ~lanes;
+}
+
+KERNEL_FN void outcome_prove_inside(Outcome *outcome, Mask lanes)
+{
+    outcome->inside |= lanes;
+    outcome->running &= ~lanes;
+}
+
+/* The distance estimate, as Detail defines it. */
+KERNEL_FN Pair escape_away(const Task *task, Shape shape, Pair z, Trace trace)
+{
+    Lanes norm = pair_norm(z);
+    Pair dv = shape == SHAPE_FOLDED ? trace.dv : pair(-trace.du.y, trace.du.x);
+    Pair inverse = pair_scale(z, 1 / norm);
+    Pair in_plane = pair(pair_dot(inverse, trace.du), pair_dot(inverse, dv));
+    Pair gradient = pair(pair_dot(in_plane, pair_of(task->right.x, task->right.y)),
+                         pair_dot(in_plane, pair_of(task->up.x, task->up.y)));
+    Lanes steepness = pair_norm(gradient);
+    Lanes log_radius = lanes_log2(norm) * (Real)(M_LN2 / 2);
+    Pair away = pair_scale(gradient, log_radius / steepness);
+    /* A derivative that has overflowed means a point on the boundary; one of 0, a flat place. */
+    away = pair_select(lanes_less(steepness, lanes_of((Real)0x1p120)), away, pair_of(0, 0));
+    return pair_select(lanes_less(steepness, lanes_of((Real)0x1p-80)), pair_of((Real)0x1p40, 0),
+                       away);
+}
+
+KERNEL_FN void outcome_write_details(const Outcome *outcome, const Task *task, Shape shape,
+                                     Mask escaped, Pair z, Lanes log_log, Trace trace)
+{
+    Pair away = escape_away(task, shape, z, trace);
+    /* The last point counts for as much of its step as was needed to escape. */
+    Lanes share = 1 - (log_log - task->log_log_escape) * task->per_log_power;
+    share = lanes_min(lanes_max(share, lanes_of(0)), lanes_of(1));
+    Trace last = trace_visit(trace, task->detail, z, lanes_of(0), false);
+    Lanes stripe = trace.stripe + (last.stripe - trace.stripe) * share;
+    Lanes trap = trace.trap + (last.trap - trace.trap) * share;
+    FOR_LANES (lane, outcome->present) {
+        Detail detail = {0, 0, 0, 0, 0, (float)LANE(trace.closest, lane)};
+        if (escaped >> lane & 1) {
+            float turns =
+                atan2f((float)LANE(z.y, lane), (float)LANE(z.x, lane)) * (float)(0.5 / M_PI);
+            detail.away_x = (float)LANE(away.x, lane);
+            detail.away_y = (float)LANE(away.y, lane);
+            detail.stripe = (float)LANE(stripe, lane);
+            detail.trap = (float)LANE(trap, lane);
+            detail.angle = fminf(turns - floorf(turns), 0x1.fffffep-1F);
+        }
+        Cell cell = cell_add(outcome->corner, cell_in_square((uint32_t)lane));
+        task->field.details[task_slot(task, cell)] = detail;
+    }
+}
+
+/* An escaped lane reached `z` after its own steps and `more_steps`. */
+KERNEL_FN void outcome_write(const Outcome *outcome, const Task *task, Variant variant, Pair z,
+                             Lanes more_steps, const Trace *trace)
+{
+    Lanes log_log = lanes_log2(lanes_log2(pair_norm(z)));
+    Lanes smooth = (task->log_log_bailout - log_log) * task->per_log_power;
+    Lanes fixed = smooth * (Real)COUNT_ONE;
+    Mask escaped = 0;
+    UNROLL
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        if (!(outcome->present >> lane & 1))
+            continue;
+        int64_t steps = outcome->steps[lane] + (int32_t)LANE(more_steps, lane);
+        Count count = steps * COUNT_ONE + (int32_t)LANE(fixed, lane);
+        /* The count exceeds the steps where the loops stopped short of the bailout. */
+        if (outcome->escaped >> lane & 1 && steps <= task->limit &&
+            count <= task->limit * COUNT_ONE)
+            escaped |= 1U << lane;
+        else
+            count = outcome->inside >> lane & 1 ? COUNT_INSIDE : COUNT_UNDECIDED;
+        Cell cell = cell_add(outcome->corner, cell_in_square((uint32_t)lane));
+        task->field.counts[task_slot(task, cell)] = count;
+    }
+    if (variant.details)
+        outcome_write_details(outcome, task, variant.shape, escaped, z, log_log, *trace);
+}

@@ -1,0 +1,259 @@
+/* Perturbed iteration: each sample is an offset d from a reference orbit Z. Tiny offsets carry an
+ * exponent and leap ahead by skips; the others take plain steps in bare floats. */
+#pragma once
+
+#include "kernel/walk/convoy.h"
+
+/* Bare steps between reviews. On a GPU, threads that want to skip wait this long for the others. */
+#define BURST 32
+#define ROUNDS_A_PIECE 64
+
+typedef struct __attribute__((aligned(4 * sizeof(Real)))) {
+    Real x, y, z, w;
+} Quad;
+
+KERNEL_FN Quad quad_at(const void *array, uint32_t index)
+{
+    return ((const Quad *)array)[index];
+}
+
+/* The reference's Z^2 over 2^exponent. Its parts may differ in size by any factor. */
+KERNEL_FN Pair reference_square(const Task *task, uint32_t index, Lanes exponent)
+{
+    Quad square = quad_at(task->table.folds, index);
+    return pair(square.x * lanes_exp2_capped(square.z - exponent),
+                square.y * lanes_exp2_capped(square.w - exponent));
+}
+
+KERNEL_FN bool convoy_has_moved(const Convoy *convoy)
+{
+    return convoy->base + convoy->index + convoy->ahead > 0;
+}
+
+KERNEL_FN void bare_steps(Convoy *convoy, Trace *traces, const Task *task, Variant variant)
+{
+    const Lanes zero = lanes_of(0);
+    const Lanes one = lanes_of(1);
+    const Pair dc = pair_scale(convoy->dc, lanes_of(task->unit));
+    for (int k = 0; k < BURST; k++) {
+        Quad point = quad_at(task->table.points, convoy->index);
+        Pair ref = pair_of(point.x, point.y);
+        Pair d = convoy->d.z;
+        Pair z = pair_add(ref, d);
+        Lanes norm = pair_norm(z);
+        Mask running = LANE_COUNT > 1 ? convoy->outcome.running : 1;
+
+        Mask escaped = lanes_less(lanes_of(task->escape_norm), norm) & running;
+        if (UNLIKELY(escaped)) {
+            convoy_escape(convoy, traces, variant, escaped, wide_pair(z, zero), one);
+            running &= ~escaped;
+            if (!running)
+                return;
+        }
+        Mask lost = lanes_less(norm, lanes_of(point.z)) & running;
+        if (UNLIKELY(lost | convoy_parked(convoy))) {
+            Mask willing = lanes_less(norm, pair_norm(d) * WILLING_RATIO);
+            if (lost || !(running & ~willing)) {
+                if (convoy_rebase(convoy, traces, variant, lost, willing, wide_pair(z, zero), one))
+                    continue;
+                running = convoy->outcome.running;
+                if (!running)
+                    return;
+            }
+        }
+
+        Pair secant = map_secant(task->map, variant.shape, ref, z);
+        Pair next = pair_mul_add(secant, d, dc);
+        Pair square = z;
+        if (variant.shape == SHAPE_FOLDED) {
+            Pair change = pair_mul(secant, d);
+            square = reference_square(task, convoy->index, zero);
+            next = pair_add(map_fold_change(task->map, square, change), dc);
+            square = pair_add(square, change);
+        }
+
+        /* The step is taken again, wide, if it could begin a skip or is in danger of underflow. */
+        Lanes size = pair_size(next);
+        Mask small = lanes_less(size, lanes_of(point.w)) & running;
+        if (UNLIKELY(small) &&
+            (small == running ||
+             lanes_less(size, lanes_exp2(lanes_of(BARE_LEAST_EXPONENT))) & running)) {
+            convoy->bare = false;
+            return;
+        }
+        if (variant.details) {
+            Trace trace = trace_visit(traces[TRACE_RUNNING], task->detail, z, zero, true);
+            traces[TRACE_RUNNING] = trace_step(trace, task->map, variant.shape, z, square,
+                                               task->julia ? 0 : task->unit);
+        }
+        convoy->d.z = next;
+        convoy->index++;
+    }
+}
+
+/* The longest skip from this point that every running lane may take, or 0 for a single step. */
+KERNEL_FN uint32_t choose_skip(const Convoy *convoy, const Table *table, int count,
+                               Lanes q_exponent)
+{
+    uint32_t chosen = 0;
+    uint32_t low = table->first_skips[convoy->index];
+    uint32_t high = low + (uint32_t)count;
+    Mask running = LANE_COUNT > 1 ? convoy->outcome.running : 1;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        SkipLimit limit = table->limits[middle];
+        bool fits = !(running & ~lanes_less(q_exponent, lanes_of(limit.q))) &
+                    (convoy->dc_exponent < limit.dc);
+        chosen = fits ? middle : chosen;
+        low = fits ? middle + 1 : low;
+        high = fits ? high : middle;
+    }
+    return chosen;
+}
+
+/* A or B: its columns, scaled to the exponent of the result. */
+typedef struct {
+    Pair first, second;
+} Linear;
+
+KERNEL_FN Pair linear_apply(Linear linear, Shape shape, Pair v, Pair plus)
+{
+    if (shape != SHAPE_FOLDED)
+        return pair_mul_add(linear.first, v, plus);
+    return pair_scale_add(linear.first, v.x, pair_scale_add(linear.second, v.y, plus));
+}
+
+KERNEL_FN Trace trace_skip(Trace trace, const Table *table, Shape shape, uint32_t index, Skip skip,
+                           Linear a, Linear b)
+{
+    trace.du = linear_apply(a, shape, trace.du, b.first);
+    if (shape == SHAPE_FOLDED)
+        trace.dv = linear_apply(a, shape, trace.dv, b.second);
+    /* Over a skip the sample sees what the reference sees, and forgets how it differed. */
+    Trail from = table->trails[index];
+    Trail to = table->trails[index + skip.length - 1];
+    Real kept = exp2f(TRAIL_LOG2_MEMORY * (float)(skip.length - 1));
+    trace.stripe = (trace.stripe - (Real)from.stripe) * kept + (Real)to.stripe;
+    trace.trap = (trace.trap - (Real)from.trap) * kept + (Real)to.trap;
+    trace.closest = lanes_min(trace.closest, lanes_of(skip.closest));
+    return trace;
+}
+
+/* Sets d to A q + B dc, and leaves it bare if the skip was not worth its cost. */
+KERNEL_FN void take_skip(Convoy *convoy, Trace *traces, const Task *task, Variant variant,
+                         uint32_t chosen, WidePair q)
+{
+    const Table *table = &task->table;
+    Skip skip = table->skips[chosen];
+    Quad first = quad_at(table->columns, chosen);
+    Quad second = variant.shape == SHAPE_FOLDED ? quad_at(table->second_columns, chosen) : first;
+
+    /* A Julia set has no dc. Its term then sets a floor, below which d becomes exactly 0. */
+    Lanes a_exponent = q.exponent + (Real)skip.a_exponent;
+    Lanes b_exponent =
+        lanes_of(task->julia ? WIDE_ZERO_EXPONENT : task->exponent + (Real)skip.b_exponent);
+    Lanes exponent = lanes_max(a_exponent, b_exponent);
+    Lanes a_scale = lanes_exp2(a_exponent - exponent);
+    Lanes b_scale = lanes_exp2(b_exponent - exponent);
+    Linear a = {pair_scale(pair_of(first.x, first.y), a_scale),
+                pair_scale(pair_of(second.x, second.y), a_scale)};
+    Linear b = {pair_scale(pair_of(first.z, first.w), b_scale),
+                pair_scale(pair_of(second.z, second.w), b_scale)};
+    Pair drift = variant.shape == SHAPE_FOLDED
+                     ? linear_apply(b, SHAPE_FOLDED, convoy->dc, pair_of(0, 0))
+                     : pair_mul(b.first, convoy->dc);
+    convoy->d = wide_pair(linear_apply(a, variant.shape, q.z, drift), exponent);
+    if (variant.details)
+        traces[TRACE_RUNNING] =
+            trace_skip(traces[TRACE_RUNNING], table, variant.shape, convoy->index, skip, a, b);
+    convoy->index += skip.length;
+
+    convoy_normalise(convoy, traces, variant);
+    Mask tiny = lanes_less(convoy->d.exponent, lanes_of(BARE_LEAST_EXPONENT));
+    if (skip.length < SKIP_WORTHWHILE_LENGTH && !(tiny & convoy->outcome.running)) {
+        convoy_shift(convoy, traces, variant, -convoy->d.exponent);
+        convoy->bare = true;
+    }
+}
+
+/* One exact step with exponents, and the longest skip that can follow it. */
+KERNEL_FN void wide_step(Convoy *convoy, Trace *traces, const Task *task, Variant variant,
+                         Quad anchor)
+{
+    /* The formula is homogeneous, so Z and d can be brought to any common scale. */
+    Lanes scale = lanes_max(convoy->d.exponent, lanes_of(anchor.z));
+    Lanes rescale = lanes_exp2(convoy->d.exponent - scale);
+    Pair ref = pair_scale(pair_of(anchor.x, anchor.y), lanes_exp2(anchor.z - scale));
+    Pair z = pair_scale_add(convoy->d.z, rescale, ref);
+    Lanes norm = pair_norm(z);
+    Outcome *outcome = &convoy->outcome;
+
+    Mask escaped = lanes_less(lanes_of(task->escape_norm), norm * lanes_exp2_capped(scale + scale));
+    if (UNLIKELY(escaped & outcome->running)) {
+        convoy_escape(convoy, traces, variant, escaped & outcome->running, wide_pair(z, scale),
+                      rescale);
+        if (!outcome->running)
+            return;
+    }
+    Mask lost =
+        anchor.w == ANCHOR_END ? ALL_LANES : lanes_less(norm, pair_norm(ref) * (Real)REBASE_RATIO);
+    lost &= outcome->running;
+    Mask willing = lanes_less(norm, pair_norm(convoy->d.z) * (rescale * rescale) * WILLING_RATIO);
+    if (lost || (convoy_parked(convoy) && !(outcome->running & ~willing))) {
+        if (convoy_rebase(convoy, traces, variant, lost, willing, wide_pair(z, scale), rescale)) {
+            convoy_normalise(convoy, traces, variant);
+            anchor = quad_at(task->table.anchors, 0);
+            ref = pair_of(0, 0);
+            z = convoy->d.z;
+            scale = convoy->d.exponent;
+        } else if (!outcome->running) {
+            return;
+        }
+    }
+
+    Real higher_powers = (Real)(map_power(task->map, variant.shape) - 1);
+    WidePair q = wide_pair(pair_mul(map_secant(task->map, variant.shape, ref, z), convoy->d.z),
+                           lanes_fma(scale, lanes_of(higher_powers), convoy->d.exponent));
+    Pair square = z;
+    if (variant.shape == SHAPE_FOLDED) {
+        Pair ref_square = reference_square(task, convoy->index, q.exponent);
+        square = pair_add(ref_square, q.z);
+        q.z = map_fold_change(task->map, ref_square, q.z);
+    }
+    if (variant.details) {
+        Trace trace =
+            trace_visit(traces[TRACE_RUNNING], task->detail, z, scale, convoy_has_moved(convoy));
+        traces[TRACE_RUNNING] = trace_step(trace, task->map, variant.shape, z, square, 0);
+    }
+    Lanes q_exponent = lanes_exponent(pair_size(q.z)) + q.exponent;
+    take_skip(convoy, traces, task, variant,
+              choose_skip(convoy, &task->table, (int)anchor.w, q_exponent), q);
+}
+
+typedef enum {
+    WALK_DONE,
+    WALK_MORE,
+    WALK_STARVED, /* it has outrun the part of the reference that is computed */
+} WalkState;
+
+/* Does a bounded piece of the work. */
+KERNEL_FN WalkState convoy_advance(Convoy *convoy, Trace *traces, const Task *task, Variant variant)
+{
+    for (int rounds = 0; rounds < ROUNDS_A_PIECE && convoy->outcome.running;) {
+        if (!convoy->bare)
+            convoy_normalise(convoy, traces, variant);
+        for (; !convoy->bare && convoy->outcome.running && rounds < ROUNDS_A_PIECE; rounds++) {
+            Quad anchor = quad_at(task->table.anchors, convoy->index);
+            if (UNLIKELY(anchor.w == ANCHOR_FRONTIER))
+                return WALK_STARVED;
+            wide_step(convoy, traces, task, variant, anchor);
+            convoy_review(convoy, traces, task, variant);
+        }
+        if (convoy->bare && convoy->outcome.running) {
+            bare_steps(convoy, traces, task, variant);
+            convoy_review(convoy, traces, task, variant);
+            rounds++;
+        }
+    }
+    return convoy->outcome.running ? WALK_MORE : WALK_DONE;
+}

@@ -1,0 +1,148 @@
+/* A Job in the number type of the loops, and where its samples lie. */
+#pragma once
+
+#include "kernel/job.h"
+#include "kernel/walk/pair.h"
+
+/* What a loop is compiled for. Always a constant. */
+typedef struct {
+    Shape shape;
+    bool perturbed;
+    bool details;
+} Variant;
+
+typedef struct {
+    Real x, y;
+} RealPoint;
+
+typedef struct {
+    Map map;
+    bool julia;
+    int64_t limit;
+    RealPoint parameter;
+
+    /* The loops stop at the bailout, or sooner if |z|^2 could overflow. */
+    Real escape_norm, stay_norm;          /* the second is the next number up */
+    Real log_log_escape, log_log_bailout; /* log2(log2(radius^2)) */
+    Real per_log_power;                   /* 1 / log2(power) */
+    bool may_return;                      /* an orbit that has escaped can come back */
+    Real cycle_tolerance;
+
+    RealPoint origin, right, up;
+    RealPoint centre;    /* of the lattice, in columns and rows from the band's first sample */
+    Real exponent, unit; /* unit is 2^exponent, or 0 if that underflows */
+    int top;
+    uint32_t pass;
+    uint32_t squares_across;
+    const uint8_t *wanted;
+
+    Table table;
+    DetailSpec detail;
+    Field field;
+} Task;
+
+static inline RealPoint real_point(Point point)
+{
+    RealPoint result = {(Real)point.x, (Real)point.y};
+    return result;
+}
+
+static inline Task task_of(const Job *job)
+{
+    int power = job->map.power;
+    double escape = fmin(job->bailout, exp2(60.0 / power));
+    Task task;
+    task.map = job->map;
+    task.julia = job->julia;
+    task.limit = (int64_t)job->limit;
+    task.parameter = real_point(job->parameter);
+    task.escape_norm = (Real)(escape * escape);
+    task.stay_norm = REAL_MATH(nextafter)(task.escape_norm, (Real)INFINITY);
+    task.log_log_escape = (Real)log2(2 * log2(escape));
+    task.log_log_bailout = (Real)log2(2 * log2(job->bailout));
+    task.per_log_power = (Real)(1 / log2(power));
+    task.may_return =
+        job->julia && pow(escape, power) - escape < hypot(job->parameter.x, job->parameter.y);
+    /* An orbit that returns this closely belongs to a parameter within the same distance of the
+     * set. That does not hold for the points of a Julia set, whose orbits must repeat exactly. */
+    double spacing = fmin(hypot(job->right.x, job->right.y), hypot(job->up.x, job->up.y));
+    task.cycle_tolerance = (Real)(job->julia ? 0x1p-100 : fmin(spacing, 1e-2) / 1024);
+    task.origin = real_point(job->origin);
+    task.right = real_point(job->right);
+    task.up = real_point(job->up);
+    task.centre.x = (Real)(0.5 * job->lattice.width - 0.5);
+    task.centre.y = (Real)(0.5 * job->lattice.height - 0.5 - job->lattice.top);
+    task.exponent = (Real)job->exponent;
+    task.unit = job->exponent > -EXPONENT_BIAS ? (Real)ldexp(1, job->exponent) : 0;
+    task.top = job->lattice.top;
+    task.pass = job->lattice.pass;
+    task.squares_across = squares_across(job->lattice.width);
+    task.wanted = job->wanted;
+    task.table = job->table;
+    task.detail = job->detail;
+    task.field = job->field;
+    return task;
+}
+
+/* A column and a row of the Field. */
+typedef struct {
+    int x, y;
+} Cell;
+
+KERNEL_FN Cell cell_in_square(uint32_t number)
+{
+    Cell cell = {(int)((number & 1) | (number >> 1 & 2) | (number >> 2 & 4)),
+                 (int)((number >> 1 & 1) | (number >> 2 & 2) | (number >> 3 & 4))};
+    return cell;
+}
+
+KERNEL_FN Cell cell_add(Cell a, Cell b)
+{
+    Cell sum = {a.x + b.x, a.y + b.y};
+    return sum;
+}
+
+KERNEL_FN Cell task_cell(const Task *task, uint32_t sample)
+{
+    uint32_t square = sample / SQUARE_SAMPLES;
+    Cell corner = {(int)(square % task->squares_across) * LATTICE_ALIGNMENT,
+                   (int)(square / task->squares_across) * LATTICE_ALIGNMENT};
+    return cell_add(corner, cell_in_square(sample));
+}
+
+KERNEL_FN size_t task_slot(const Task *task, Cell cell)
+{
+    return (size_t)cell.y * (size_t)task->field.width + (size_t)cell.x;
+}
+
+/* Places the lanes' samples, of which `corner` is the first, in units of 2^exponent. Returns the
+ * lanes that are to be computed. */
+KERNEL_FN Mask task_place(const Task *task, Cell corner, Pair *position)
+{
+    Mask present = 0;
+    Pair steps = pair_of(0, 0);
+    UNROLL
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        Cell offset = cell_in_square((uint32_t)lane);
+        Cell cell = cell_add(corner, offset);
+        present |= (Mask)(cell.x < task->field.width && cell.y < task->field.rows) << lane;
+        LANE(steps.x, lane) = (Real)offset.x;
+        LANE(steps.y, lane) = (Real)-offset.y;
+    }
+    steps =
+        pair_add(steps, pair_of((Real)corner.x - task->centre.x, task->centre.y - (Real)corner.y));
+    if (task->pass != 0 || task->wanted) {
+        FOR_LANES (lane, present) {
+            Cell cell = cell_add(corner, cell_in_square((uint32_t)lane));
+            if (task->wanted && !task->wanted[task_slot(task, cell)])
+                present &= ~(1U << lane);
+            Jitter jitter = lattice_jitter(cell.x, task->top + cell.y, task->pass);
+            LANE(steps.x, lane) += (Real)jitter.x;
+            LANE(steps.y, lane) -= (Real)jitter.y;
+        }
+    }
+    Pair offset = pair_scale_add(pair_of(task->right.x, task->right.y), steps.x,
+                                 pair_scale(pair_of(task->up.x, task->up.y), steps.y));
+    *position = pair_add(offset, pair_of(task->origin.x, task->origin.y));
+    return present;
+}

@@ -1,0 +1,208 @@
+#include "orbit/packing.h"
+
+#include "kernel/walk/trace.h"
+#include "orbit/spans.h"
+
+#include <stdlib.h>
+
+#define ARRAY_ALIGNMENT 64
+
+/* The arrays of a Table, writable. */
+typedef struct {
+    int float_bits;
+    void *points, *anchors, *folds, *columns, *second_columns;
+    uint32_t *first_skips;
+    Trail *trails;
+    SkipLimit *limits;
+    Skip *skips;
+} Arrays;
+
+/* With a NULL block this only counts bytes. */
+static void *claim(char *block, size_t *used, size_t count, size_t size)
+{
+    void *array = block && count ? block + *used : NULL;
+    *used += (count * size + ARRAY_ALIGNMENT - 1) / ARRAY_ALIGNMENT * ARRAY_ALIGNMENT;
+    return array;
+}
+
+static size_t lay_out(Arrays *arrays, char *block, size_t points, size_t skips, Map map,
+                      TableSpec spec)
+{
+    size_t used = 0;
+    size_t quad = (size_t)spec.float_bits / 2;
+    bool folds = map_shape(map) == SHAPE_FOLDED;
+    arrays->float_bits = spec.float_bits;
+    arrays->points = claim(block, &used, points, quad);
+    arrays->anchors = claim(block, &used, points, quad);
+    arrays->folds = claim(block, &used, folds ? points : 0, quad);
+    arrays->first_skips = claim(block, &used, points + 1, sizeof(uint32_t));
+    arrays->trails = claim(block, &used, spec.detail.wanted ? points : 0, sizeof(Trail));
+    arrays->limits = claim(block, &used, skips, sizeof(SkipLimit));
+    arrays->skips = claim(block, &used, skips, sizeof(Skip));
+    arrays->columns = claim(block, &used, skips, quad);
+    arrays->second_columns = claim(block, &used, folds ? skips : 0, quad);
+    return used;
+}
+
+static inline void put_quad(const Arrays *arrays, void *array, size_t index, const double values[4])
+{
+    for (size_t i = 0; i < 4; i++) {
+        if (arrays->float_bits == 32)
+            ((float *)array)[4 * index + i] = (float)values[i];
+        else
+            ((double *)array)[4 * index + i] = values[i];
+    }
+}
+
+static float whole_limit(double limit)
+{
+    return (float)floor(larger(limit, 4.0 * WIDE_ZERO_EXPONENT));
+}
+
+static void put_skip(const Arrays *arrays, size_t index, const Span *span)
+{
+    WideMatrix a = span->a;
+    WideMatrix b = span->b;
+    arrays->limits[index] = (SkipLimit){whole_limit(span->q_limit), whole_limit(span->dc_limit)};
+    arrays->skips[index] =
+        (Skip){(float)a.exponent, (float)b.exponent, (float)span->closest, span->length};
+    put_quad(arrays, arrays->columns, index, (double[]){a.xx, a.yx, b.xx, b.yx});
+    if (arrays->second_columns)
+        put_quad(arrays, arrays->second_columns, index, (double[]){a.xy, a.yy, b.xy, b.yy});
+}
+
+/* A counting sort by start, which keeps the order of each point's spans. */
+static void put_skips(const Arrays *arrays, const SpanList *list, size_t points)
+{
+    uint32_t *firsts = arrays->first_skips;
+    memset(firsts, 0, (points + 1) * sizeof *firsts);
+    for (size_t i = 0; i < list->count; i++)
+        firsts[list->spans[i].start]++;
+    firsts[0]++;
+    for (size_t i = 0; i < points; i++)
+        firsts[i + 1] += firsts[i];
+    for (size_t i = list->count; i-- > 0;)
+        put_skip(arrays, --firsts[list->spans[i].start], &list->spans[i]);
+    put_skip(arrays, 0, &(Span){WIDE_IDENTITY, WIDE_IDENTITY, 0, 0, INFINITY, 0, 1});
+}
+
+/* The size below which a bare offset should turn wide at this point. */
+static double gate_at(const Arrays *arrays, size_t index)
+{
+    double exponent = BARE_LEAST_EXPONENT;
+    for (uint32_t i = arrays->first_skips[index]; i < arrays->first_skips[index + 1]; i++) {
+        if (arrays->skips[i].length >= SKIP_WORTHWHILE_LENGTH) {
+            exponent = larger(exponent, arrays->limits[i].q);
+            break;
+        }
+    }
+    return quick_exp2((int)exponent);
+}
+
+static void put_point(const Arrays *arrays, Orbit orbit, uint32_t step, size_t index)
+{
+    WideComplex z = orbit.points[step];
+    double x = z.x * quick_exp2(z.exponent);
+    double y = z.y * quick_exp2(z.exponent);
+    double guard = (x * x + y * y) * REBASE_RATIO;
+    double gate = gate_at(arrays, index);
+    double skip_count = arrays->first_skips[index + 1] - arrays->first_skips[index];
+    if (step == orbit.length) {
+        guard = orbit.ended ? INFINITY : 0;
+        gate = INFINITY;
+        skip_count = orbit.ended ? ANCHOR_END : ANCHOR_FRONTIER;
+    }
+    put_quad(arrays, arrays->points, index, (double[]){x, y, guard, gate});
+    put_quad(arrays, arrays->anchors, index, (double[]){z.x, z.y, z.exponent, skip_count});
+    if (arrays->folds) {
+        WideSquare square = orbit.squares[step];
+        put_quad(arrays, arrays->folds, index,
+                 (double[]){square.x, square.y, square.x_exponent, square.y_exponent});
+    }
+}
+
+static bool put_orbit(const Arrays *arrays, Orbit orbit, size_t base, DetailSpec detail,
+                      const Monitor *monitor, Error *err)
+{
+    Trace trace = trace_start(false);
+    for (uint32_t step = 0; step <= orbit.length; step++) {
+        if (step % 65536 == 0 && !monitor_report(monitor, "skip table", 1, err))
+            return false;
+        put_point(arrays, orbit, step, base + step);
+        if (arrays->trails) {
+            WideComplex z = orbit.points[step];
+            trace = trace_visit(trace, detail, pair(z.x, z.y), z.exponent, false);
+            arrays->trails[base + step] = (Trail){(float)trace.stripe, (float)trace.trap};
+        }
+    }
+    return true;
+}
+
+static bool pack_spans(PackedTable *packed, const Orbit *orbits, int orbit_count, Map map,
+                       TableSpec spec, SpanList *list, const Monitor *monitor, Error *err)
+{
+    uint32_t points = 0;
+    uint32_t start = 0;
+    for (int i = 0; i < orbit_count; points += orbits[i++].length + 1) {
+        start = points;
+        if (!spans_find(list, orbits[i], map, start, spec.log2_epsilon, monitor, err))
+            return false;
+    }
+    Arrays arrays;
+    packed->size = lay_out(&arrays, NULL, points, list->count + 1, map, spec);
+    packed->block = aligned_alloc(ARRAY_ALIGNMENT, packed->size);
+    if (!packed->block)
+        return error_set(err, ERROR_FAILED, "no memory for the table of an orbit of %u steps",
+                         points);
+    lay_out(&arrays, packed->block, points, list->count + 1, map, spec);
+    packed->table = (Table){
+        start,         arrays.points, arrays.anchors, arrays.folds,   arrays.first_skips,
+        arrays.trails, arrays.limits, arrays.skips,   arrays.columns, arrays.second_columns};
+
+    put_skips(&arrays, list, points);
+    for (int i = 0; i < orbit_count; i++)
+        if (!put_orbit(&arrays, orbits[i], i ? start : 0, spec.detail, monitor, err))
+            return false;
+    return true;
+}
+
+bool table_pack(PackedTable *packed, const Orbit *orbits, int orbit_count, Map map, TableSpec spec,
+                const Monitor *monitor, Error *err)
+{
+    SpanList list = {0};
+    *packed = (PackedTable){0};
+    bool ok = pack_spans(packed, orbits, orbit_count, map, spec, &list, monitor, err);
+    free(list.spans);
+    return ok;
+}
+
+static const void *moved(const PackedTable *packed, const void *copy, const void *array)
+{
+    return array ? (const char *)copy + ((const char *)array - packed->block) : NULL;
+}
+
+Table table_in_copy(const PackedTable *packed, const void *copy)
+{
+    const Table *table = &packed->table;
+    return (Table){
+        .start = table->start,
+        .points = moved(packed, copy, table->points),
+        .anchors = moved(packed, copy, table->anchors),
+        .folds = moved(packed, copy, table->folds),
+        .first_skips = moved(packed, copy, table->first_skips),
+        .trails = moved(packed, copy, table->trails),
+        .limits = moved(packed, copy, table->limits),
+        .skips = moved(packed, copy, table->skips),
+        .columns = moved(packed, copy, table->columns),
+        .second_columns = moved(packed, copy, table->second_columns),
+    };
+}
+
+size_t table_bytes_per_step(Map map, TableSpec spec)
+{
+    enum { STEPS = 1024, SKIPS = STEPS / 4 };
+    Arrays arrays;
+    size_t table = lay_out(&arrays, NULL, STEPS, SKIPS, map, spec);
+    size_t orbit = sizeof(WideComplex) + (map_shape(map) == SHAPE_FOLDED ? sizeof(WideSquare) : 0);
+    return orbit + (2 * table + SKIPS * sizeof(Span)) / STEPS;
+}

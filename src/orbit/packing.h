@@ -1,0 +1,28 @@
+/* Rounds orbits and their spans, once, into one block of memory that any device can take a copy of.
+ */
+#pragma once
+
+#include "kernel/field.h"
+#include "orbit/reference.h"
+
+typedef struct {
+    int float_bits;
+    int log2_epsilon; /* see spans_find */
+    DetailSpec detail;
+} TableSpec;
+
+typedef struct {
+    char *block;
+    size_t size;
+    Table table; /* points into the block */
+} PackedTable;
+
+/* The orbit of 0 comes first. Pixels start on the last orbit. The caller frees `packed->block`. */
+bool table_pack(PackedTable *packed, const Orbit *orbits, int orbit_count, Map map, TableSpec spec,
+                const Monitor *monitor, Error *err);
+
+/* The table within a copy of the block. */
+Table table_in_copy(const PackedTable *packed, const void *copy);
+
+/* About how much memory a step of an orbit takes, from its computing to its copy on the device. */
+size_t table_bytes_per_step(Map map, TableSpec spec);

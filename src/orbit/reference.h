@@ -1,0 +1,49 @@
+/* One orbit in high precision, rounded for the pixel loops. It can be taken further at any time.
+ *
+ * Distances here are log2 of a length in the plane of whatever the orbit's neighbours differ in. */
+#pragma once
+
+#include "base/monitor.h"
+#include "orbit/wide.h"
+
+#include <mpfr.h>
+
+typedef enum {
+    ORBIT_OF_PARAMETER, /* starts at 0; neighbours differ in c */
+    ORBIT_OF_POINT,     /* starts anywhere; neighbours differ in their start */
+    ORBIT_OF_ZERO,      /* starts at 0; neighbours differ in the point after that */
+} OrbitKind;
+
+typedef struct {
+    OrbitKind kind;
+    Map map;
+    mpfr_srcptr c_re, c_im;
+    mpfr_srcptr start_re, start_im; /* for ORBIT_OF_POINT */
+    double escape_radius;
+    double tolerance; /* no rounding may do more than a move by this distance would */
+} ReferenceDesc;
+
+/* What has been computed. The arrays hold points 0 to `length`. */
+typedef struct {
+    const WideComplex *points;
+    const WideSquare *squares; /* NULL unless the map folds */
+    uint32_t length;
+    bool ended; /* otherwise it has only reached the length asked for */
+    /* If it ended at a period: how far away the neighbour is that lands on 0 there. It serves views
+     * no smaller than that. Otherwise minus infinity. */
+    double miss;
+} Orbit;
+
+typedef struct Reference Reference;
+
+Reference *reference_create(const ReferenceDesc *desc);
+void reference_destroy(Reference *reference);
+
+/* Goes on to `length` steps, but ends where the orbit escapes, where it has settled on an
+ * attracting cycle, or where a neighbour within `reach` lands on 0. After a failure it can be
+ * resumed. */
+bool reference_extend(Reference *reference, uint32_t length, double reach, const Monitor *monitor,
+                      Error *err);
+
+/* Valid until the next reference_extend. */
+Orbit reference_orbit(const Reference *reference);

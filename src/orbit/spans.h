@@ -1,0 +1,28 @@
+/* Finds the stretches of a reference orbit that small offsets can cross in one step. */
+#pragma once
+
+#include "orbit/reference.h"
+
+/* No span crosses step 2^21, 2^23, 2^25 and so on. An orbit that is extended from one of these to
+ * the next therefore keeps the spans that it had. */
+#define FIRST_STAGE_LENGTH (1U << 21)
+#define STAGE_GROWTH 4
+
+/* A Skip, before it is rounded. The limits are log2 of the most that |q| and |dc| may be. */
+typedef struct {
+    WideMatrix a, b;
+    double q_limit, dc_limit;
+    double closest;
+    uint32_t start, length;
+} Span;
+
+/* Spans of one start come in order of length, and their limits never rise. */
+typedef struct {
+    Span *spans;
+    size_t count, capacity;
+} SpanList;
+
+/* Appends the spans of `orbit`, whose first point has the index `base`. Each step that they replace
+ * leaves out a term of at most 2^log2_epsilon of the offset. */
+bool spans_find(SpanList *list, Orbit orbit, Map map, uint32_t base, int log2_epsilon,
+                const Monitor *monitor, Error *err);

@@ -1,0 +1,133 @@
+/* Complex numbers and 2x2 matrices with an exponent of their own, for following a reference orbit
+ * far outside the range of a double. */
+#pragma once
+
+#include "kernel/formula.h"
+#include "kernel/table.h"
+
+/* (x + iy) 2^exponent, with the larger part in [1, 2). Zero has WIDE_ZERO_EXPONENT. */
+typedef struct {
+    double x, y;
+    int exponent;
+} WideComplex;
+
+/* Scaled in the same way. It takes (x, y) to (xx x + xy y, yx x + yy y). */
+typedef struct {
+    double xx, xy, yx, yy;
+    int exponent;
+} WideMatrix;
+
+/* Each part of Z^2 by itself: near a fold one is far smaller than the other. */
+typedef struct {
+    double x, y;
+    int x_exponent, y_exponent;
+} WideSquare;
+
+#define WIDE_IDENTITY ((WideMatrix){1, 0, 0, 1, 0})
+
+/* These three do in a few instructions what ldexp, ilogb and log2 do in a call. */
+static inline double quick_exp2(int k)
+{
+    uint64_t bits = k < -1022 ? 0 : (uint64_t)(k + 1023) << 52;
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline int quick_exponent(double positive)
+{
+    uint64_t bits;
+    memcpy(&bits, &positive, sizeof bits);
+    return (int)(bits >> 52) - 1023;
+}
+
+/* Within 0.05. */
+static inline double quick_log2(double positive)
+{
+    int64_t bits;
+    memcpy(&bits, &positive, sizeof bits);
+    return (double)bits * 0x1p-52 - 1022.957;
+}
+
+/* Unlike fmax and fmin these are single instructions. */
+static inline double larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static inline double smaller(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double wide_log2(WideComplex z)
+{
+    return 0.5 * quick_log2(z.x * z.x + z.y * z.y) + z.exponent;
+}
+
+static inline WideMatrix wide_normalised(WideMatrix m)
+{
+    double size = larger(larger(fabs(m.xx), fabs(m.xy)), larger(fabs(m.yx), fabs(m.yy)));
+    int shift = quick_exponent(size);
+    if (size == 0 || m.exponent + shift < WIDE_ZERO_EXPONENT)
+        return (WideMatrix){.exponent = WIDE_ZERO_EXPONENT};
+    double k = quick_exp2(-shift);
+    return (WideMatrix){m.xx * k, m.xy * k, m.yx * k, m.yy * k, m.exponent + shift};
+}
+
+/* Neither of these normalises its result. */
+static inline WideMatrix wide_product(WideMatrix a, WideMatrix b)
+{
+    return (WideMatrix){a.xx * b.xx + a.xy * b.yx, a.xx * b.xy + a.xy * b.yy,
+                        a.yx * b.xx + a.yy * b.yx, a.yx * b.xy + a.yy * b.yy,
+                        a.exponent + b.exponent};
+}
+
+static inline WideMatrix wide_sum(WideMatrix a, WideMatrix b)
+{
+    int exponent = a.exponent > b.exponent ? a.exponent : b.exponent;
+    double j = quick_exp2(a.exponent - exponent);
+    double k = quick_exp2(b.exponent - exponent);
+    return (WideMatrix){a.xx * j + b.xx * k, a.xy * j + b.xy * k, a.yx * j + b.yx * k,
+                        a.yy * j + b.yy * k, exponent};
+}
+
+/* Half the sum of the squared entries: the squared scale of a conformal matrix. */
+static inline double matrix_norm(WideMatrix m)
+{
+    return 0.5 * (m.xx * m.xx + m.xy * m.xy + m.yx * m.yx + m.yy * m.yy);
+}
+
+/* log2 of the most that it lengthens a vector; up to 0.5 too low unless it is conformal. */
+static inline double wide_log2_gain(WideMatrix m)
+{
+    return 0.5 * quick_log2(matrix_norm(m)) + m.exponent;
+}
+
+/* log2 of the least, as far as rounding lets that be told; up to 0.5 too high. */
+static inline double wide_log2_least_gain(WideMatrix m)
+{
+    double norm = matrix_norm(m);
+    double area = larger(fabs(m.xx * m.yy - m.xy * m.yx), norm * 0x1p-64);
+    return quick_log2(area) - 0.5 * quick_log2(norm) + m.exponent;
+}
+
+static inline double fold_sign(Fold fold, double value)
+{
+    return fold == FOLD_NEGATE || (fold == FOLD_ABS && value < 0) ? -1 : 1;
+}
+
+/* The derivative of one step at z. `square` is NULL unless the map folds. */
+static inline WideMatrix wide_step_slope(Map map, WideComplex z, const WideSquare *square)
+{
+    double x = map.power * z.x;
+    double y = map.power * z.y;
+    for (int k = 2; k < map.power; k++) {
+        double next_x = x * z.x - y * z.y;
+        y = x * z.y + y * z.x;
+        x = next_x;
+    }
+    double re = square ? fold_sign(map.re, square->x) : 1;
+    double im = square ? fold_sign(map.im, square->y) : 1;
+    return (WideMatrix){re * x, -re * y, im * y, im * x, (map.power - 1) * z.exponent};
+}
