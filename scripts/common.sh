@@ -39,7 +39,7 @@ install_missing() {
     ((${#packages[@]})) || return 0
 
     if ! is_present program apt-get; then
-        say "please install $names, with their development files."
+        say "please install $names. Libraries need their development files."
         say "Debian calls them: ${packages[*]}"
         exit 1
     fi
