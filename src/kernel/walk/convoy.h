@@ -28,7 +28,7 @@ typedef struct {
     WidePair held; /* the z of lanes that are parked or have escaped */
 
     WidePair mark; /* an earlier d, and its index: coming back to both shows a cycle */
-    uint32_t mark_index;
+    uint32_t mark_index, mark_time;
     uint32_t rounds, next_mark;
 } Convoy;
 
@@ -65,7 +65,7 @@ KERNEL_FN void convoy_start(Convoy *convoy, Trace *traces, const Task *task, Var
     convoy->parked = 0;
     convoy->held = convoy->mark = zero;
     convoy->mark_index = UINT32_MAX;
-    convoy->rounds = convoy->next_mark = 0;
+    convoy->mark_time = convoy->rounds = convoy->next_mark = 0;
     if (variant.details)
         traces[TRACE_RUNNING] = traces[TRACE_HELD] = trace_start(task->julia);
 }
@@ -73,6 +73,12 @@ KERNEL_FN void convoy_start(Convoy *convoy, Trace *traces, const Task *task, Var
 KERNEL_FN Mask convoy_parked(const Convoy *convoy)
 {
     return LANE_COUNT > 1 ? convoy->parked : 0;
+}
+
+/* No lane's count is more than this. */
+KERNEL_FN int64_t convoy_time(const Convoy *convoy)
+{
+    return convoy->base + convoy->index + (LANE_COUNT > 1 ? convoy->ahead : 0);
 }
 
 /* Changes d's exponent by `shift` without changing its value. */
@@ -153,7 +159,8 @@ KERNEL_FN void convoy_review(Convoy *convoy, Trace *traces, const Task *task, Va
 {
     Outcome *outcome = &convoy->outcome;
     Mask before = outcome->running;
-    if (convoy->index == convoy->mark_index) {
+    uint32_t time = (uint32_t)convoy_time(convoy);
+    if (convoy->index == convoy->mark_index && time != convoy->mark_time) {
         Lanes moved = pair_distance(convoy->d.z, convoy->mark.z) +
                       lanes_abs(convoy->d.exponent - convoy->mark.exponent);
         outcome_prove_inside(outcome, lanes_less(moved, lanes_of((Real)0x1p-120)) & before);
@@ -162,9 +169,10 @@ KERNEL_FN void convoy_review(Convoy *convoy, Trace *traces, const Task *task, Va
         convoy->next_mark = convoy->rounds + convoy->rounds / 2 + 8;
         convoy->mark = convoy->d;
         convoy->mark_index = convoy->index;
+        convoy->mark_time = time;
     }
-    int64_t left = task->limit - convoy->base - convoy->index;
-    if (left < (LANE_COUNT > 1 ? convoy->ahead : 0)) {
+    if (convoy_time(convoy) > task->limit) {
+        int64_t left = task->limit - convoy->base - convoy->index;
         FOR_LANES (lane, outcome->running)
             if (LANE_COUNT == 1 || left < outcome->steps[lane])
                 outcome->running &= ~(1U << lane);

@@ -25,11 +25,6 @@ KERNEL_FN Pair reference_square(const Task *task, uint32_t index, Lanes exponent
                 square.y * lanes_exp2_capped(square.w - exponent));
 }
 
-KERNEL_FN bool convoy_has_moved(const Convoy *convoy)
-{
-    return convoy->base + convoy->index + convoy->ahead > 0;
-}
-
 KERNEL_FN void bare_steps(Convoy *convoy, Trace *traces, const Task *task, Variant variant)
 {
     const Lanes zero = lanes_of(0);
@@ -222,7 +217,7 @@ KERNEL_FN void wide_step(Convoy *convoy, Trace *traces, const Task *task, Varian
     }
     if (variant.details) {
         Trace trace =
-            trace_visit(traces[TRACE_RUNNING], task->detail, z, scale, convoy_has_moved(convoy));
+            trace_visit(traces[TRACE_RUNNING], task->detail, z, scale, convoy_time(convoy) > 0);
         traces[TRACE_RUNNING] = trace_step(trace, task->map, variant.shape, z, square, 0);
     }
     Lanes q_exponent = lanes_exponent(pair_size(q.z)) + q.exponent;
