@@ -7,6 +7,7 @@ const Command *const commands[] = {
     &video_command,
     &show_command,
     &find_command,
+    &selftest_command,
     &devices_command,
     NULL,
 };
