@@ -7,7 +7,8 @@
 /* The automatic mapping. */
 #define TURNS_PER_DOUBLING 0.27
 #define RIPPLE_HEIGHT 0.24 /* in turns of the palette */
-#define RIPPLE_LENGTH 0.5  /* scales every wavelength */
+#define RIPPLE_FADE 3.0 /* octaves */
+#define GOLDEN_RATIO 0.618034 /* keeps the ripples out of step */
 
 /* The escaped counts in view. Each figure is a mean over many ranks, so it moves smoothly as
  * samples enter and leave the view. */
@@ -56,27 +57,33 @@ static double wave(double phase)
     return 2 * smooth_step(fabs(2 * (phase - (double)(int64_t)phase) - 1)) - 1;
 }
 
+/* How much of a ripple shows where `finest` is the scale of the counts. Both are log2 of a length. */
+static double ripple_weight(int octave, double finest)
+{
+    return smooth_step((octave - finest) / RIPPLE_FADE + 0.5);
+}
+
 /* A logarithm of the count suits a shallow view, but in a deep one it gives a single colour.
  * Stretching it to fit would make every colour crawl as the view moves. Instead, ripples are added,
  * one for each power of two from the count's own size down to the spread of the counts near it.
- * Each is a fixed function of the count, so a zoom only fades the shortest one in or out. Counts
+ * Each is a fixed function of the count, so a zoom only fades the shortest ones in or out. Counts
  * below a few dozen need none. */
 static double automatic_position(const Survey *survey, double count)
 {
     double size = fmax(count, 0) + 1;
-    double above = count - survey->low;
-    double nearby = sqrt(above * above + survey->spread * survey->spread / 2);
     double coarsest = log2(size);
     double position = TURNS_PER_DOUBLING * (coarsest - 2);
-    double height = RIPPLE_HEIGHT * smooth_step((coarsest - 4) / 3);
-    if (nearby >= size)
+    double above = count - survey->low;
+    double scale = sqrt(above * above / 6 + survey->spread * survey->spread * 0.6);
+    if (scale >= size)
         return position;
-    double finest = log2(nearby);
-    int octave = (int)floor(finest);
-    for (double phase = ldexp(size / RIPPLE_LENGTH, -octave - 2); octave < coarsest + 1; octave++) {
-        double weight =
-            smooth_step((octave + 1 - finest) / 2) - smooth_step((octave + 1 - coarsest) / 2);
-        position += height * weight * wave(phase + 0.618034 * (octave + 8));
+    double finest = log2(scale);
+    double height = RIPPLE_HEIGHT * smooth_step((coarsest - 4) / 3);
+    int octave = (int)ceil(finest - RIPPLE_FADE / 2);
+    double phase = ldexp(size, -octave - 1);
+    for (; octave < coarsest + RIPPLE_FADE / 2; octave++) {
+        double weight = ripple_weight(octave, finest) - ripple_weight(octave, coarsest);
+        position += height * weight * wave(phase + GOLDEN_RATIO * (octave + 8));
         phase /= 2;
     }
     return position;

@@ -221,7 +221,7 @@ static Spot lamp(double x, double y)
 
 static double glow_by_summing(double x, double y)
 {
-    const int steps = 40;
+    const int steps = 48;
     double lit = 0;
     double all = 0;
     for (int i = -steps; i < steps; i++) {
