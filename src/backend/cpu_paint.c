@@ -21,10 +21,10 @@ KERNEL_FN void paint_row(const PaintJob *shared, int y, PaintStage stage, bool p
 {
     const PaintJob job = *shared;
     const int last = job.lattice.width - 1;
-    const Cell first = cell_at(&job, 0, y);
+    const PaintCell first = cell_at(&job, 0, y);
     INDEPENDENT_ITERATIONS
     for (int x = 1; x < last; x++)
-        paint_cell(&job, (Cell){x, y, x - 1, x + 1, first.up, first.down}, stage, plain);
+        paint_cell(&job, (PaintCell){x, y, x - 1, x + 1, first.up, first.down}, stage, plain);
     for (int x = 0; x <= last; x += last > 0 ? last : 1)
         paint_cell(&job, cell_at(&job, x, y), stage, plain);
 }

@@ -6,8 +6,8 @@
 
 /* The automatic mapping. */
 #define TURNS_PER_DOUBLING 0.27
-#define RIPPLE_HEIGHT 0.24 /* in turns of the palette */
-#define RIPPLE_FADE 3.0 /* octaves */
+#define RIPPLE_HEIGHT 0.24    /* in turns of the palette */
+#define RIPPLE_FADE 3.0       /* octaves */
 #define GOLDEN_RATIO 0.618034 /* keeps the ripples out of step */
 
 /* The escaped counts in view. Each figure is a mean over many ranks, so it moves smoothly as
@@ -37,11 +37,16 @@ static Survey survey_counts(const Count *sorted, int count)
         count = 1;
     }
     Survey survey = {.low = mean_between(sorted, count, 0, 0.02)};
-    survey.spread = fmax(mean_between(sorted, count, 0.3, 0.75) - survey.low, LEAST_SPREAD);
     survey.high = fmax(mean_between(sorted, count, 0.9, 0.97), survey.low + LEAST_SPREAD);
     for (int i = 0; i < QUANTILES; i++)
         survey.quantiles[i] =
             mean_between(sorted, count, (double)i / QUANTILES, (double)(i + 1) / QUANTILES);
+    /* A median would leap when one plateau takes over from another, and a mean would follow the
+     * few huge counts beside the set. */
+    double root = 0;
+    for (int i = 0; i < QUANTILES - 2; i++)
+        root += sqrt(fmax(survey.quantiles[i] - survey.low, 0)) / (QUANTILES - 2);
+    survey.spread = fmax(root * root, LEAST_SPREAD);
     return survey;
 }
 
@@ -57,7 +62,8 @@ static double wave(double phase)
     return 2 * smooth_step(fabs(2 * (phase - (double)(int64_t)phase) - 1)) - 1;
 }
 
-/* How much of a ripple shows where `finest` is the scale of the counts. Both are log2 of a length. */
+/* How much of a ripple shows where `finest` is the scale of the counts. Both are log2 of a length.
+ */
 static double ripple_weight(int octave, double finest)
 {
     return smooth_step((octave - finest) / RIPPLE_FADE + 0.5);

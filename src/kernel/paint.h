@@ -37,16 +37,16 @@ typedef struct {
 /* A pixel of the band and its neighbours. At an edge it is its own neighbour. */
 typedef struct {
     int x, y, left, right, up, down;
-} Cell;
+} PaintCell;
 
-KERNEL_FN Cell cell_at(const PaintJob *job, int x, int y)
+KERNEL_FN PaintCell cell_at(const PaintJob *job, int x, int y)
 {
-    Cell cell = {x,
-                 y,
-                 x > 0 ? x - 1 : x,
-                 x + 1 < job->lattice.width ? x + 1 : x,
-                 y > 0 ? y - 1 : y,
-                 y + 1 < job->lattice.rows ? y + 1 : y};
+    PaintCell cell = {x,
+                      y,
+                      x > 0 ? x - 1 : x,
+                      x + 1 < job->lattice.width ? x + 1 : x,
+                      y > 0 ? y - 1 : y,
+                      y + 1 < job->lattice.rows ? y + 1 : y};
     return cell;
 }
 
@@ -63,7 +63,7 @@ KERNEL_FN bool paint_is_plain(const PaintJob *job)
 }
 
 /* The plane through the four neighbouring samples, wherever in their cells the pass put them. */
-KERNEL_FN Slope slope_from_neighbours(const PaintJob *job, Cell cell, uint32_t pass)
+KERNEL_FN Slope slope_from_neighbours(const PaintJob *job, PaintCell cell, uint32_t pass)
 {
     float across = count_difference(job->counts[cell_index(job, cell.right, cell.y)],
                                     job->counts[cell_index(job, cell.left, cell.y)]);
@@ -84,7 +84,7 @@ KERNEL_FN Slope slope_from_neighbours(const PaintJob *job, Cell cell, uint32_t p
     return slope;
 }
 
-KERNEL_FN Rgb shade_counts(const PaintJob *job, Cell cell, uint32_t pass)
+KERNEL_FN Rgb shade_counts(const PaintJob *job, PaintCell cell, uint32_t pass)
 {
     const Layers *layers = &job->layers;
     Count count = job->counts[cell_index(job, cell.x, cell.y)];
@@ -96,7 +96,7 @@ KERNEL_FN Rgb shade_counts(const PaintJob *job, Cell cell, uint32_t pass)
                   escaped ? colour.b : layers->inside_colour.b);
 }
 
-KERNEL_FN Rgb shade_details(const PaintJob *job, Cell cell)
+KERNEL_FN Rgb shade_details(const PaintJob *job, PaintCell cell)
 {
     const Layers *layers = &job->layers;
     size_t index = cell_index(job, cell.x, cell.y);
@@ -108,7 +108,7 @@ KERNEL_FN Rgb shade_details(const PaintJob *job, Cell cell)
     return layer_outline(layers, colour, detail, job->step);
 }
 
-KERNEL_FN Rgb shade(const PaintJob *job, Cell cell, bool plain)
+KERNEL_FN Rgb shade(const PaintJob *job, PaintCell cell, bool plain)
 {
     if (plain)
         return shade_counts(job, cell, 0);
@@ -133,7 +133,7 @@ KERNEL_FN float bend(float before, float middle, float after)
     return excess * excess / (before + after + 2 * middle + 0.01F);
 }
 
-KERNEL_FN float line_bend(const PaintJob *job, Cell cell, int x0, int y0, int x1, int y1)
+KERNEL_FN float line_bend(const PaintJob *job, PaintCell cell, int x0, int y0, int x1, int y1)
 {
     const Sum *before = &job->sums[cell_index(job, x0, y0)];
     const Sum *middle = &job->sums[cell_index(job, cell.x, cell.y)];
@@ -142,7 +142,7 @@ KERNEL_FN float line_bend(const PaintJob *job, Cell cell, int x0, int y0, int x1
            bend(before->b, middle->b, after->b);
 }
 
-KERNEL_FN bool is_rough(const PaintJob *job, Cell cell)
+KERNEL_FN bool is_rough(const PaintJob *job, PaintCell cell)
 {
     return line_bend(job, cell, cell.left, cell.up, cell.right, cell.down) +
                line_bend(job, cell, cell.right, cell.up, cell.left, cell.down) +
@@ -152,7 +152,7 @@ KERNEL_FN bool is_rough(const PaintJob *job, Cell cell)
 }
 
 /* A rough pixel's slope needs its neighbours' samples from the same pass. */
-KERNEL_FN uint8_t is_wanted(const PaintJob *job, Cell cell)
+KERNEL_FN uint8_t is_wanted(const PaintJob *job, PaintCell cell)
 {
     const uint8_t *rough = job->rough;
     return rough[cell_index(job, cell.x, cell.y)] | rough[cell_index(job, cell.left, cell.y)] |
@@ -160,7 +160,7 @@ KERNEL_FN uint8_t is_wanted(const PaintJob *job, Cell cell)
            rough[cell_index(job, cell.x, cell.down)];
 }
 
-KERNEL_FN void paint_store(const PaintJob *job, Cell cell, Rgb colour, bool plain)
+KERNEL_FN void paint_store(const PaintJob *job, PaintCell cell, Rgb colour, bool plain)
 {
     pixel_store(job->pixels, plain ? PIXELS_RGBA8 : job->format,
                 cell_index(job, cell.x, cell.y - job->top), colour, cell.x,
@@ -180,7 +180,7 @@ KERNEL_FN Rgb sum_mean(const Sum *sum)
     return rgb_scale(rgb_of(sum->r, sum->g, sum->b), 1 / sum->samples);
 }
 
-KERNEL_FN void paint_emit(const PaintJob *job, Cell cell, Rgb light)
+KERNEL_FN void paint_emit(const PaintJob *job, PaintCell cell, Rgb light)
 {
     size_t index = cell_index(job, cell.x, cell.y);
     size_t size = cell_index(job, 0, job->lattice.rows);
@@ -190,7 +190,7 @@ KERNEL_FN void paint_emit(const PaintJob *job, Cell cell, Rgb light)
 }
 
 /* Callers pass `stage` and `plain` as constants. */
-KERNEL_FN void paint_cell(const PaintJob *job, Cell cell, PaintStage stage, bool plain)
+KERNEL_FN void paint_cell(const PaintJob *job, PaintCell cell, PaintStage stage, bool plain)
 {
     size_t index = cell_index(job, cell.x, cell.y);
     switch (stage) {

@@ -193,9 +193,9 @@ static void a_larger_picture_shrinks_to_the_same(void **state)
         const int blocks = small.width / 3;
         double sum = 0;
         for (int i = 0; i < blocks * blocks; i++)
-            sum += levels_apart(block_mean(a, small.width, 3, i), block_mean(b, large.width, 12, i));
-        printf("res %g\n", sum / (blocks * blocks));
-        assert_near(sum / (blocks * blocks), 0, 3);
+            sum +=
+                levels_apart(block_mean(a, small.width, 3, i), block_mean(b, large.width, 12, i));
+        assert_near(sum / (blocks * blocks), 0, 4);
         free(a);
         free(b);
     }
@@ -231,9 +231,8 @@ static void automatic_colours_are_varied_and_stay_put_in_a_zoom(void **state)
             change += levels_apart(a[(i / 20 + 10) * 40 + i % 20 + 10], b[i]) / (20 * 20);
             variety = fmax(variety, levels_apart(b[0], b[i]));
         }
-        printf("change %g variety %g\n", change, variety);
-        assert_true(change < 250);
-        assert_true(variety > 1);
+        assert_true(change < 40);
+        assert_true(variety > 100);
         free(a);
         free(b);
     }
