@@ -8,6 +8,7 @@ const Command *const commands[] = {
     &show_command,
     &find_command,
     &selftest_command,
+    &bench_command,
     &devices_command,
     NULL,
 };

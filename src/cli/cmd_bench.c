@@ -1,0 +1,95 @@
+#include "cli/command.h"
+
+#include "base/memory.h"
+#include "cli/bench.h"
+#include "cli/terminal.h"
+#include "formats/presets.h"
+#include "scene/settings.h"
+
+#define SUITE_WIDTH 960
+#define SUITE_HEIGHT 540
+
+/* From the gallery: one for each kind of pixel loop. */
+static const char *const suite[] = {"classic"};
+
+static bool read_options(const Invocation *invocation, BenchDesc *desc, Error *err)
+{
+    int64_t frames = 0;
+    if (!invocation_integer(invocation, "frames", 1, 100000, &frames, err))
+        return false;
+    desc->frame_count = (int)frames;
+    return true;
+}
+
+static bool open_devices(const Invocation *invocation, BenchDesc *desc, Error *err)
+{
+    desc->device = invocation_open_device(invocation, err);
+    if (!desc->device || !invocation_value(invocation, "baseline"))
+        return desc->device != NULL;
+    DeviceDesc plain = {.backend = "cpu", .threads = invocation->device.threads, .baseline = true};
+    desc->baseline = device_open(&plain, NULL, err);
+    return desc->baseline != NULL;
+}
+
+/* Only a preset's place is used, so that the figures do not follow the gallery's colours. */
+static bool load_suite_scene(const char *name, Scene *scene, Error *err)
+{
+    if (!preset_load(name, scene, err))
+        return false;
+    scene->look = look_default();
+    scene->width = SUITE_WIDTH;
+    scene->height = SUITE_HEIGHT;
+    scene->samples = 1;
+    return true;
+}
+
+static bool measure_and_print(const Invocation *invocation, BenchDesc desc, Error *err)
+{
+    BenchRow rows[COUNT_OF(suite)] = {0};
+    int count = invocation->scene_given ? 1 : (int)COUNT_OF(suite);
+    Scene scene = scene_copy(&invocation->scene);
+    desc.scene = &scene;
+    bool ok = true;
+    for (int i = 0; ok && i < count; i++) {
+        rows[i].name = invocation->scene_given ? "given" : suite[i];
+        ok = (invocation->scene_given || load_suite_scene(suite[i], &scene, err)) &&
+             bench_scene(&desc, &rows[i].result, err);
+    }
+    terminal_clear();
+    if (ok && invocation_value(invocation, "json"))
+        bench_print_json(&desc, rows, count);
+    else if (ok)
+        bench_print_table(&desc, rows, count);
+    scene_release(&scene);
+    return ok;
+}
+
+static bool run(const Invocation *invocation, Error *err)
+{
+    BenchDesc desc = {.precision = invocation->precision, .monitor = terminal_monitor()};
+    bool ok = read_options(invocation, &desc, err) && open_devices(invocation, &desc, err) &&
+              measure_and_print(invocation, desc, err);
+    device_close(desc.baseline);
+    device_close(desc.device);
+    return ok;
+}
+
+static const Option options[] = {
+    {"json", NULL, "print one JSON object instead of a table", 0},
+    {"frames", "N", "how many frames to time; by default, about a second's worth", 0},
+    {"baseline", NULL, "also time a plain scalar loop on the CPU, with the same threads", 0},
+    {0},
+};
+
+const Command bench_command = {
+    .name = "bench",
+    .usage = "[FILE] [options] [--json]",
+    .summary = "measure frame times",
+    .description = "Times the scene after a warm-up. Every timed frame computes every pixel "
+                   "afresh. A new view also computes its reference orbit, skip table and limit.\n"
+                   "With no scene it runs a short built-in suite, for comparing machines.",
+    .options = options,
+    .takes_scene = true,
+    .takes_device = true,
+    .run = run,
+};
