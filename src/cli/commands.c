@@ -3,6 +3,7 @@
 /* In the order that help lists them. The first runs when no command is named. */
 /* clang-format off */
 const Command *const commands[] = {
+    &window_command,
     &render_command,
     &video_command,
     &show_command,

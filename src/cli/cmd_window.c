@@ -1,0 +1,138 @@
+#include "cli/command.h"
+
+#include "base/memory.h"
+#include "cli/terminal.h"
+#include "formats/open.h"
+#include "viewer/jobs/last_view.h"
+#include "viewer/viewer.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const Option options[] = {
+    {.name = "resume", .help = "return to the last view, also after a crash"},
+    {0},
+};
+
+/* A missing or damaged last view is no reason to deny the user a window, so it is only a remark. */
+static bool resume(const Invocation *invocation, Scene *scene, Error *remark, Error *err)
+{
+    if (invocation->file || invocation_value(invocation, "preset"))
+        return error_set(err, ERROR_INPUT, "--resume cannot be combined with FILE or --preset");
+    char *path = last_view_path();
+    Notes notes = {0};
+    bool resumed = false;
+    if (access(path, F_OK) != 0)
+        error_set(remark, ERROR_FAILED, "there is no last view to resume yet");
+    else if (!(resumed = open_scene_file(path, NULL, scene, &notes, remark)))
+        error_prefix(remark, "cannot resume");
+    notes_release(&notes);
+    free(path);
+    return !resumed || invocation_apply(invocation, scene, err);
+}
+
+static sigset_t stopping_signals(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    return signals;
+}
+
+/* A handler could not wake the window, so a thread waits for the signals instead. */
+static bool await_signal(void *viewer, Error *err)
+{
+    (void)err;
+    sigset_t signals = stopping_signals();
+    int received = 0;
+    sigwait(&signals, &received);
+    viewer_interrupt(viewer);
+    return true;
+}
+
+static bool run_until_stopped(Viewer *viewer, Error *err)
+{
+    Chore watcher = {0};
+    if (!chore_start(&watcher, await_signal, viewer, err))
+        return false;
+    bool ok = viewer_run(viewer, err);
+    pthread_kill(watcher.thread, SIGINT);
+    return chore_wait(&watcher, err) && ok;
+}
+
+static void say(const char *text)
+{
+    terminal_say("%s", text);
+}
+
+static void remark_on(Viewer *viewer, const Error *remark, const char *outcome)
+{
+    if (remark->kind == ERROR_NONE)
+        return;
+    char *text = text_format("%s; %s", remark->message, outcome);
+    say(text);
+    viewer_show(viewer, text);
+    free(text);
+}
+
+static bool explore(const Invocation *invocation, const Scene *scene, const Error *unresumed,
+                    Error *err)
+{
+    Error passed_over = {0};
+    bool sized = invocation_value(invocation, "size") != NULL;
+    ViewerDesc desc = {
+        .scene = scene,
+        .width = sized ? scene->width : 0,
+        .height = sized ? scene->height : 0,
+        .device = device_open(&invocation->device, &passed_over, err),
+        .device_desc = invocation->device,
+        .precision = invocation->precision,
+        .resumable = true,
+        .resumable_at_once = invocation->scene_given && !invocation->needs_entry,
+        .log = say,
+    };
+    Viewer *viewer = desc.device ? viewer_create(&desc, err) : NULL;
+    bool ok = viewer != NULL;
+    if (ok) {
+        remark_on(viewer, &passed_over, "using the CPU");
+        remark_on(viewer, unresumed, "starting afresh");
+        if (invocation->warning)
+            viewer_show(viewer, invocation->warning);
+        if (invocation->needs_entry)
+            viewer_open(viewer, invocation->file);
+        ok = run_until_stopped(viewer, err);
+    }
+    viewer_destroy(viewer);
+    device_close(desc.device);
+    return ok;
+}
+
+static bool run(const Invocation *invocation, Error *err)
+{
+    /* Before any thread starts, since each inherits this. */
+    sigset_t signals = stopping_signals();
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+
+    Scene scene = scene_copy(&invocation->scene);
+    Error unresumed = {0};
+    bool ok =
+        (!invocation_value(invocation, "resume") || resume(invocation, &scene, &unresumed, err)) &&
+        explore(invocation, &scene, &unresumed, err);
+    scene_release(&scene);
+    return ok;
+}
+
+const Command window_command = {
+    .usage = "[FILE] [options]",
+    .summary = "explore in a window",
+    .description = "Opens a window on the scene. Hold the right button or Space to fly towards the "
+                   "pointer, drag to pan, and press F1 for the other controls.\n"
+                   "The window takes its size from --size alone, and otherwise fits the screen.",
+    .options = options,
+    .takes_scene = true,
+    .takes_device = true,
+    .offers_entries = true,
+    .run = run,
+};

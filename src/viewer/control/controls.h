@@ -1,0 +1,25 @@
+/* The one table of controls. It binds them, and F1 lists it. */
+#pragma once
+
+#include "viewer/viewer.h"
+
+/* Beyond GLFW's keys. A button's number is added to the first. */
+enum { TRIGGER_BUTTON = 1000, TRIGGER_WHEEL = 1100 };
+
+typedef struct Control {
+    const char *group;
+    const char *keys; /* NULL if the row above speaks for this one too */
+    const char *help;
+    int trigger, modifiers;
+    void (*press)(Viewer *viewer);
+    void (*release)(Viewer *viewer); /* may be NULL */
+    bool repeats;                    /* while the key is held */
+    bool steers;                     /* it moves the view, and so ends a guided flight */
+    bool minds_autopilot;            /* it deals with a running autopilot itself */
+} Control;
+
+extern const Control controls[];
+extern const int control_count;
+
+/* Shift is ignored where no control asks for it. NULL if nothing is bound. */
+const Control *controls_find(int trigger, int modifiers);

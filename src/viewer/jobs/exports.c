@@ -1,0 +1,93 @@
+#include "viewer/jobs/exports.h"
+
+#include "base/memory.h"
+#include "export/still.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static char *write_on(const Export *order, const DeviceDesc *where, const Monitor *monitor,
+                      Error *err)
+{
+    Device *device = device_open(where, NULL, err);
+    if (!device)
+        return NULL;
+    char *path = still_write(&(StillDesc){.scene = &order->scene,
+                                          .device = device,
+                                          .precision = order->precision,
+                                          .path = order->path,
+                                          .bit_depth = order->bit_depth,
+                                          .fresh_name = !order->replace,
+                                          .monitor = monitor},
+                             err);
+    device_close(device);
+    return path;
+}
+
+static bool write_current(void *context, const Monitor *monitor, Error *err)
+{
+    Exports *exports = context;
+    DeviceDesc where = exports->current.device;
+    exports->written = write_on(&exports->current, &where, monitor, err);
+    if (err->kind == ERROR_DEVICE && strcmp(where.backend, "cpu") != 0) {
+        *err = (Error){0};
+        where = (DeviceDesc){.backend = "cpu", .threads = where.threads};
+        exports->written = write_on(&exports->current, &where, monitor, err);
+    }
+    return exports->written != NULL;
+}
+
+static void release_order(Export *order)
+{
+    scene_release(&order->scene);
+    text_replace(&order->path, NULL);
+}
+
+static void start_next(Exports *exports)
+{
+    if (exports->job.active || !exports->waiting_count)
+        return;
+    release_order(&exports->current);
+    exports->current = exports->waiting[0];
+    exports->waiting_count--;
+    memmove(exports->waiting, exports->waiting + 1,
+            (size_t)exports->waiting_count * sizeof(Export));
+    job_start(&exports->job, write_current, exports);
+}
+
+void exports_add(Exports *exports, const Export *order)
+{
+    exports->waiting =
+        memory_resize(exports->waiting, (size_t)exports->waiting_count + 1, sizeof(Export));
+    Export *copy = &exports->waiting[exports->waiting_count++];
+    *copy = *order;
+    copy->scene = scene_copy(&order->scene);
+    copy->path = text_copy(order->path);
+    start_next(exports);
+}
+
+bool exports_collect(Exports *exports, char **path, Error *err)
+{
+    if (!job_collect(&exports->job, err))
+        return false;
+    *path = exports->written;
+    exports->written = NULL;
+    start_next(exports);
+    return true;
+}
+
+void exports_cancel(Exports *exports)
+{
+    job_cancel(&exports->job);
+    while (exports->waiting_count)
+        release_order(&exports->waiting[--exports->waiting_count]);
+}
+
+void exports_release(Exports *exports)
+{
+    exports_cancel(exports);
+    job_abandon(&exports->job);
+    release_order(&exports->current);
+    free(exports->waiting);
+    free(exports->written);
+}

@@ -1,0 +1,32 @@
+/* Pictures that are rendered to files in the background, one after another, on a Device of their
+ * own. If that device fails, the picture is made on the CPU instead. */
+#pragma once
+
+#include "engine/sampler.h"
+#include "viewer/jobs/job.h"
+
+typedef struct {
+    Scene scene;
+    char *path;
+    int bit_depth;
+    bool replace; /* otherwise a taken name gets a number */
+    DeviceDesc device;
+    Precision precision;
+} Export;
+
+/* Starts zeroed. */
+typedef struct {
+    Job job;
+    Export current;
+    char *written;
+    Export *waiting;
+    int waiting_count;
+} Exports;
+
+/* Copies the scene and the path. */
+void exports_add(Exports *exports, const Export *order);
+/* True when one has ended: with its path, which the caller frees, or with NULL and an error. */
+bool exports_collect(Exports *exports, char **path, Error *err);
+/* Also drops those that wait. */
+void exports_cancel(Exports *exports);
+void exports_release(Exports *exports);

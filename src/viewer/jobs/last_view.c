@@ -1,0 +1,54 @@
+#include "viewer/jobs/last_view.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/outfile.h"
+#include "formats/scene_toml.h"
+#include "viewer/store/folders.h"
+
+#include <stdlib.h>
+
+#define IN_MOTION_EVERY_MS 2000
+
+char *last_view_path(void)
+{
+    return folders_data_path("last-view.toml");
+}
+
+static bool write_text(void *text, const Monitor *monitor, Error *err)
+{
+    (void)monitor;
+    char *path = last_view_path();
+    bool ok = folders_prepare(path, err) && outfile_write_text(path, text, err);
+    free(path);
+    return ok || error_prefix(err, "the view is not saved for --resume");
+}
+
+bool last_view_update(LastView *last, const Scene *scene, bool at_rest, Error *err)
+{
+    Error outcome = {0};
+    if (job_collect(&last->job, &outcome)) {
+        if (!last->failed)
+            *err = outcome;
+        last->failed = outcome.kind != ERROR_NONE;
+    }
+    if (last->stale && !last->job.active && (at_rest || clock_ms() >= last->due_ms)) {
+        text_replace(&last->text, scene_to_toml(scene));
+        job_start(&last->job, write_text, last->text);
+        last->stale = false;
+        last->due_ms = clock_ms() + IN_MOTION_EVERY_MS;
+    }
+    return err->kind == ERROR_NONE;
+}
+
+bool last_view_finish(LastView *last, const Scene *scene, Error *err)
+{
+    job_abandon(&last->job);
+    bool ok = true;
+    if (last->stale) {
+        text_replace(&last->text, scene_to_toml(scene));
+        ok = write_text(last->text, NULL, err) || last->failed;
+    }
+    text_replace(&last->text, NULL);
+    return ok;
+}

@@ -1,0 +1,23 @@
+/* Keeps the file that --resume reads up to date, without making the window wait for the disk. */
+#pragma once
+
+#include "scene/scene.h"
+#include "viewer/jobs/job.h"
+
+/* Starts zeroed. */
+typedef struct {
+    Job job;
+    char *text;  /* written, or being written */
+    bool failed; /* a failure is reported once, until a write succeeds again */
+    bool stale;  /* set it when the scene changes */
+    double due_ms;
+} LastView;
+
+/* The caller frees it. */
+char *last_view_path(void);
+
+/* Starts a write if one is needed: soon after the view comes to rest, and now and then in motion.
+ */
+bool last_view_update(LastView *last, const Scene *scene, bool at_rest, Error *err);
+/* Writes whatever is unsaved, waits, and releases everything. */
+bool last_view_finish(LastView *last, const Scene *scene, Error *err);

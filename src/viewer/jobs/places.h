@@ -1,0 +1,34 @@
+/* The bookmarks and the presets, with thumbnails. Those are rendered in the background when first
+ * wanted, and kept in the cache folder under a name that is made from the scene. */
+#pragma once
+
+#include "viewer/jobs/exports.h"
+
+#define THUMBNAIL_WIDTH 240
+#define THUMBNAIL_HEIGHT 150
+
+typedef struct {
+    char *title;
+    char *note;  /* a description, or what is wrong with it */
+    char *path;  /* of a bookmark's file; NULL for a preset */
+    Scene scene; /* zeroed if it is damaged */
+    char *thumbnail_path;
+    unsigned texture; /* 0 until the thumbnail is loaded */
+    bool attempted;
+} Place;
+
+/* Starts zeroed. */
+typedef struct {
+    Place *items; /* bookmarks, then presets */
+    int count, bookmark_count;
+    bool current; /* clear it to have them read again */
+    Exports renders;
+} Places;
+
+void places_refresh(Places *places);
+void places_release(Places *places);
+
+/* Loads the thumbnail, or sets about rendering it. Call it each time the place is drawn. */
+void places_want_thumbnail(Places *places, Place *place, const DeviceDesc *device);
+/* True when a rendering has ended, so that the places should be drawn again. */
+bool places_collect(Places *places);

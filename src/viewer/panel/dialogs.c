@@ -1,0 +1,87 @@
+/* The cards that open in the middle of the window: the list of controls, and lists to pick from. */
+#include "viewer/state.h"
+
+#include "viewer/control/controls.h"
+#include "viewer/panel/widgets.h"
+
+#include <string.h>
+
+#define CLOSE_WIDTH 60
+#define HELP_WIDTH 480
+#define KEYS_WIDTH 150
+#define LINE_HEIGHT 14
+#define LIST_WIDTH 420
+#define LIST_HEIGHT 420
+#define DIALOG_FRAME (2 * PADDING + ROW_HEIGHT + GAP)
+
+/* Begins a card and its scrolling region, and returns whether the user closed it. */
+static bool dialog_begin(Viewer *viewer, const char *title, double width, double height)
+{
+    Ui *ui = viewer->panel.ui;
+    Box room = panel_free_room(viewer), screen = panel_screen(viewer);
+    double whole_width = width + 2 * PADDING;
+    height = floor(fmax(ROW_HEIGHT, fmin(height, room.height - DIALOG_FRAME)));
+    double left =
+        fmin(fmax((screen.width - whole_width) / 2, room.x), screen.width - MARGIN - whole_width);
+    ui_card_begin(ui, "dialog",
+                  (Box){floor(fmax(left, 0)), floor((screen.height - height - DIALOG_FRAME) / 2),
+                        whole_width, height + DIALOG_FRAME},
+                  false);
+    widget_text(ui, ui_space(width - CLOSE_WIDTH, ROW_HEIGHT), 0, FONT_BOLD, COLOUR_ACCENT, title);
+    ui_same_line(0);
+    bool closed = widget_button(ui, "Close", CLOSE_WIDTH, BUTTON_QUIET);
+    ui_region_begin(title, width, height);
+    return closed;
+}
+
+void dialog_help(Viewer *viewer)
+{
+    Panel *panel = &viewer->panel;
+    if (dialog_begin(viewer, "Controls", HELP_WIDTH, panel->help_height))
+        panel->help_shown = false;
+    const char *group = "";
+    for (const Control *control = controls; control < controls + control_count; control++) {
+        if (!control->keys)
+            continue;
+        if (strcmp(group, control->group) != 0)
+            widget_heading(panel->ui, control->group, HELP_WIDTH);
+        group = control->group;
+        widget_text(panel->ui, ui_space(KEYS_WIDTH, LINE_HEIGHT), 0, FONT_BODY, COLOUR_TEXT,
+                    control->keys);
+        ui_same_line(0);
+        widget_text(panel->ui, ui_space(HELP_WIDTH - KEYS_WIDTH, LINE_HEIGHT), 0, FONT_BODY,
+                    COLOUR_DIM, control->help);
+    }
+    panel->help_height = ui_region_end();
+    ui_card_end(panel->ui);
+}
+
+void dialog_chooser(Viewer *viewer)
+{
+    Ui *ui = viewer->panel.ui;
+    Chooser *chooser = &viewer->chooser;
+    const Notes *list = &chooser->list;
+    double height = chooser->folder ? LIST_HEIGHT : list->entry_count * (ROW_HEIGHT + GAP) - GAP;
+    bool closed = dialog_begin(viewer, chooser->title, LIST_WIDTH, fmin(height, LIST_HEIGHT));
+    if (chooser->folder)
+        widget_text(ui, ui_space(LIST_WIDTH, LINE_HEIGHT), 0, FONT_SMALL, COLOUR_FAINT,
+                    chooser->path);
+    int picked = -1;
+    for (int i = 0; i < list->entry_count; i++) {
+        const Entry *entry = &list->entries[i];
+        ui_push_id(entry);
+        if (widget_item(ui, entry->name, LIST_WIDTH, entry->refusal ? COLOUR_FAINT : COLOUR_TEXT)
+                .clicked &&
+            !entry->refusal)
+            picked = i;
+        if (entry->refusal)
+            ui_tooltip(entry->refusal);
+        ui_pop_id();
+    }
+    ui_region_end();
+    ui_card_end(ui);
+    if (closed)
+        chooser_close(chooser);
+    else if (picked >= 0)
+        chooser_pick(viewer, picked);
+}

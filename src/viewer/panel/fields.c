@@ -1,0 +1,146 @@
+#include "viewer/panel/fields.h"
+
+#include "base/memory.h"
+#include "viewer/panel/widgets.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NUMBER_WIDTH 56
+#define SWATCH_WIDTH 40
+/* A logarithmic slider that reaches down to 0 jumps there from this. */
+#define LEAST_ABOVE_ZERO 0.01
+
+void draft_clear(Draft *draft)
+{
+    free(draft->text);
+    free(draft->problem);
+    *draft = (Draft){0};
+}
+
+void field_text(Ui *ui, const char *hint, double width, char **text)
+{
+    Entered entered = ui_text_field(ui, "text", *text ? *text : "", hint, width, COLOUR_WELL);
+    if (entered.edited)
+        text_replace(text, entered.edited);
+}
+
+static bool commit(Draft *draft, Scene *scene)
+{
+    Error err = {0};
+    if (setting_parse(draft->setting, scene, draft->text, &err)) {
+        draft_clear(draft);
+        return true;
+    }
+    text_replace(&draft->problem, text_copy(err.message));
+    draft->unread = false;
+    return false;
+}
+
+/* Takes `value`. What is typed counts once the user leaves the field. */
+static bool typed(Ui *ui, Draft *draft, const Setting *setting, Scene *scene, char *value,
+                  double width)
+{
+    bool own = draft->setting == setting;
+    Entered entered = ui_text_field(ui, "value", own ? draft->text : value, setting->value, width,
+                                    own && draft->problem ? COLOUR_PROBLEM_WELL : COLOUR_WELL);
+    if (entered.edited) {
+        draft_clear(draft);
+        *draft = (Draft){.setting = setting, .text = entered.edited, .unread = true};
+    }
+    bool left = draft->setting == setting && draft->unread && !entered.active;
+    /* Esc puts back the text that was shown, which may be rounded. */
+    bool unchanged = left && strcmp(draft->text, value) == 0;
+    free(value);
+    if (unchanged)
+        draft_clear(draft);
+    return left && !unchanged && commit(draft, scene);
+}
+
+static double to_share(const Setting *setting, double value)
+{
+    if (!setting->logarithmic)
+        return (value - setting->min) / (setting->max - setting->min);
+    double least = setting->min > 0 ? setting->min : LEAST_ABOVE_ZERO;
+    return log(fmax(value, least) / least) / log(setting->max / least);
+}
+
+/* Rounded to a value that a person might have typed. */
+static double from_share(const Setting *setting, double share)
+{
+    double range = setting->max - setting->min;
+    double least = setting->min > 0 ? setting->min : LEAST_ABOVE_ZERO;
+    if (share == 0)
+        return setting->min;
+    double value = setting->logarithmic ? least * pow(setting->max / least, share)
+                                        : setting->min + share * range;
+    double unit = pow(10, floor(log10(setting->logarithmic ? value : range)) - 2);
+    if (setting->type == SETTING_INT)
+        unit = fmax(unit, 1);
+    return round(value / unit) * unit + 0.0;
+}
+
+static bool number(Ui *ui, Draft *draft, const Setting *setting, Scene *scene)
+{
+    const void *member = (const char *)scene + setting->offset;
+    double value = setting->type == SETTING_INT ? *(const int *)member : *(const double *)member;
+    double share = to_share(setting, value);
+    bool changed = false;
+    if (widget_slider(ui, CONTROL_WIDTH - NUMBER_WIDTH - GAP, &share)) {
+        value = from_share(setting, share);
+        draft_clear(draft);
+        *draft = (Draft){.setting = setting, .text = text_format("%.6g", value)};
+        changed = commit(draft, scene);
+    }
+    ui_same_line(GAP);
+    char *shown = text_format(fabs(value) < 1000 ? "%.3g" : "%.4g", value);
+    return typed(ui, draft, setting, scene, shown, NUMBER_WIDTH) || changed;
+}
+
+static bool control(Ui *ui, Draft *draft, const Setting *setting, Scene *scene)
+{
+    void *member = (char *)scene + setting->offset;
+    bool picked = false;
+    double width = CONTROL_WIDTH;
+    switch (setting->type) {
+    case SETTING_REAL:
+    case SETTING_INT:
+        return number(ui, draft, setting, scene);
+    case SETTING_BOOL:
+        return widget_switch(ui, "switch", member);
+    case SETTING_CHOICE:
+        return widget_menu(ui, setting->choice, member);
+    case SETTING_COLOUR:
+        picked = widget_swatch(ui, SWATCH_WIDTH, member);
+        ui_same_line(GAP);
+        width -= SWATCH_WIDTH + GAP;
+        break;
+    case SETTING_DECIMAL:
+    case SETTING_CUSTOM:
+        break;
+    }
+    return typed(ui, draft, setting, scene, setting_format(setting, scene), width) || picked;
+}
+
+bool field_setting(Ui *ui, Draft *draft, const Setting *setting, Scene *scene)
+{
+    ui_push_id(setting);
+    widget_label(ui, setting->label, setting->help);
+    bool changed = control(ui, draft, setting, scene);
+    if (draft->setting == setting && draft->problem)
+        widget_paragraph(ui, COLOUR_PROBLEM, draft->problem);
+    ui_pop_id();
+    return changed;
+}
+
+bool field_group(Ui *ui, Draft *draft, const char *group, const char *except, Scene *scene)
+{
+    bool changed = false;
+    for (int i = 0; i < setting_count(); i++) {
+        const Setting *setting = setting_at(i);
+        if (strcmp(setting->group, group) == 0 && !(except && strcmp(setting->key, except) == 0))
+            changed |= field_setting(ui, draft, setting, scene);
+    }
+    return changed;
+}

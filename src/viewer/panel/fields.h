@@ -1,0 +1,24 @@
+/* Rows of the panel that are made from the settings table. */
+#pragma once
+
+#include "scene/settings.h"
+#include "viewer/panel/ui.h"
+
+/* What the user has typed into a setting's field. A bad value stays here, with the reason, until it
+ * is corrected or another field is edited. Starts zeroed. */
+typedef struct {
+    const Setting *setting;
+    char *text;
+    char *problem;
+    bool unread; /* edited since it was last parsed */
+} Draft;
+
+void draft_clear(Draft *draft);
+
+/* These return whether the user changed the scene. */
+bool field_setting(Ui *ui, Draft *draft, const Setting *setting, Scene *scene);
+/* Every setting of a group, but for the one whose key is `except`, which may be NULL. */
+bool field_group(Ui *ui, Draft *draft, const char *group, const char *except, Scene *scene);
+
+/* A field of free text. `*text` may be NULL, and is the caller's to free. */
+void field_text(Ui *ui, const char *hint, double width, char **text);

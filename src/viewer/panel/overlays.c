@@ -1,0 +1,123 @@
+/* The frame of the inset, and the orbit of the point under the pointer. */
+#include "viewer/state.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "viewer/motion/planes.h"
+#include "viewer/panel/widgets.h"
+
+#include <stdlib.h>
+
+#define CAPTION_HEIGHT 22
+#define ORBIT_POINTS 400
+#define ORBIT_BUDGET_MS 4
+/* Beyond this an orbit leaves the screen at once, so it is also drawn on a map of the plane. */
+#define MAP_FROM_LOG2_ZOOM 4
+#define MAP_SIDE 170
+#define MAP_RADIUS 2.2
+
+static bool contains(Box box, Point point)
+{
+    return point.x >= box.x && point.x <= box.x + box.width && point.y >= box.y &&
+           point.y <= box.y + box.height;
+}
+
+static void mark_parameter(Ui *ui, Box box, const Scene *plane, const Scene *julia)
+{
+    Point at = panel_place(box, planes_locate(plane, julia));
+    if (!contains(box, at))
+        return;
+    Box ring = {at.x - 5, at.y - 5, 10, 10};
+    ui_outline(ui, ring, 5, 4, COLOUR_SHADE);
+    ui_outline(ui, ring, 5, 2, COLOUR_TEXT);
+}
+
+static const char *inset_caption(const Viewer *viewer, bool hovered)
+{
+    if (hovered)
+        return "Click to swap";
+    if (viewer->scene.julia_re)
+        return "Parameter plane";
+    return viewer->inset.pinned ? "Julia set, pinned" : "Julia set of the pointer";
+}
+
+void overlay_inset(Viewer *viewer)
+{
+    Ui *ui = viewer->panel.ui;
+    const Inset *inset = &viewer->inset;
+    const Scene *shown = &inset->viewport.scene;
+    Box box = inset->box;
+    Box caption = {box.x, box.y + box.height, box.width, CAPTION_HEIGHT};
+    Box whole = {box.x, box.y, box.width, box.height + CAPTION_HEIGHT};
+    ui_card_begin(ui, "inset", whole, true);
+    Area area = ui_area("swap", whole.width, whole.height);
+    ui_card_end(ui);
+
+    if (viewer->scene.julia_re && !shown->julia_re)
+        mark_parameter(ui, box, shown, &viewer->scene);
+    else if (inset->pinned && shown->julia_re && !viewer->scene.julia_re)
+        mark_parameter(ui, panel_screen(viewer), &viewer->scene, shown);
+    ui_fill(ui, caption, 0, COLOUR_CARD | 0xFF);
+    widget_text(ui, caption, 0.5, FONT_SMALL, area.hovered ? COLOUR_ACCENT : COLOUR_DIM,
+                inset_caption(viewer, area.hovered));
+    ui_outline(ui, (Box){whole.x - 1, whole.y - 1, whole.width + 2, whole.height + 2}, 5, 3.5,
+               area.hovered ? COLOUR_ACCENT : COLOUR_CARD | 0xFF);
+    if (area.clicked)
+        inset_swap(viewer);
+}
+
+static bool before_deadline(void *deadline_ms, const char *stage, double fraction)
+{
+    (void)stage;
+    (void)fraction;
+    return clock_ms() < *(const double *)deadline_ms;
+}
+
+static void draw_path(Ui *ui, const Point *points, int count, Box bounds, double dot_radius)
+{
+    for (int i = 1; i < count; i++) {
+        uint32_t opacity = (uint32_t)(24 + 200 / (1 + i / 12.0));
+        if (contains(bounds, points[i - 1]) && contains(bounds, points[i]))
+            ui_line(ui, points[i - 1], points[i], 1, 0xFFFFFF00U | opacity);
+    }
+    for (int i = count - 1; i >= 0; i--) {
+        if (!contains(bounds, points[i]))
+            continue;
+        widget_dot(ui, points[i], dot_radius + 1, COLOUR_SHADE);
+        widget_dot(ui, points[i], dot_radius, i ? COLOUR_TEXT : COLOUR_ACCENT);
+    }
+}
+
+static void draw_map(Viewer *viewer, const OrbitPoint *orbit, int count)
+{
+    Ui *ui = viewer->panel.ui;
+    Box room = panel_free_room(viewer);
+    Box map = {room.x, room.y, MAP_SIDE, MAP_SIDE};
+    widget_plate(ui, map, CARD_RADIUS);
+    double radius = MAP_SIDE / MAP_RADIUS; /* of the circle |z| = 2 */
+    Point centre = panel_place(map, (Offset){0, 0});
+    ui_outline(ui, (Box){centre.x - radius, centre.y - radius, 2 * radius, 2 * radius}, radius, 1,
+               COLOUR_EDGE);
+    ui_fill(ui, (Box){centre.x - radius, centre.y, 2 * radius, 1}, 0, COLOUR_EDGE);
+    ui_fill(ui, (Box){centre.x, centre.y - radius, 1, 2 * radius}, 0, COLOUR_EDGE);
+    Point points[ORBIT_POINTS];
+    for (int i = 0; i < count; i++)
+        points[i] = panel_place(map, (Offset){orbit[i].re / MAP_RADIUS, orbit[i].im / MAP_RADIUS});
+    draw_path(ui, points, count, map, 1.5);
+}
+
+void overlay_orbit(Viewer *viewer)
+{
+    OrbitPoint orbit[ORBIT_POINTS];
+    double deadline_ms = clock_ms() + ORBIT_BUDGET_MS;
+    int count = finder_orbit(&viewer->scene, input_aim(viewer),
+                             &(Monitor){before_deadline, &deadline_ms}, orbit, ORBIT_POINTS);
+    Box screen = panel_screen(viewer);
+    Point points[ORBIT_POINTS];
+    for (int i = 0; i < count; i++)
+        points[i] = panel_place(screen, orbit[i].offset);
+    Box reach = {-4 * screen.width, -4 * screen.height, 9 * screen.width, 9 * screen.height};
+    draw_path(viewer->panel.ui, points, count, reach, 2);
+    if (view_log2_zoom(&viewer->scene) > MAP_FROM_LOG2_ZOOM)
+        draw_map(viewer, orbit, count);
+}

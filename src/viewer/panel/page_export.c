@@ -1,0 +1,126 @@
+/* The export dialog, and the guide that shows what it will take in. */
+#include "viewer/state.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "viewer/panel/widgets.h"
+#include "viewer/store/folders.h"
+
+#include <stdlib.h>
+
+#define TIGHTEST_CROP 0.25
+
+static const struct {
+    const char *ending;
+    int bit_depth;
+} formats[] = {{".png", 8}, {".png", 16}, {".exr", 0}};
+
+/* The height of the exported frame, as a share of the window's. */
+static double frame_share(const Viewer *viewer)
+{
+    const ExportForm *form = &viewer->panel.export;
+    double window_aspect = (double)viewer->scene.width / viewer->scene.height;
+    return form->crop * fmin(1, window_aspect * form->shape.height / form->shape.width);
+}
+
+void overlay_crop_guide(Viewer *viewer)
+{
+    Ui *ui = viewer->panel.ui;
+    const Scene *shape = &viewer->panel.export.shape;
+    Box screen = panel_screen(viewer);
+    double height = screen.height * frame_share(viewer);
+    double width = height * shape->width / shape->height;
+    Box frame = {(screen.width - width) / 2, (screen.height - height) / 2, width, height};
+    ui_fill(ui, (Box){0, 0, screen.width, frame.y}, 0, COLOUR_SHADE);
+    ui_fill(ui, (Box){0, frame.y + height, screen.width, frame.y}, 0, COLOUR_SHADE);
+    ui_fill(ui, (Box){0, frame.y, frame.x, height}, 0, COLOUR_SHADE);
+    ui_fill(ui, (Box){frame.x + width, frame.y, frame.x, height}, 0, COLOUR_SHADE);
+    for (int third = 1; third < 3; third++) {
+        ui_fill(ui, (Box){frame.x + width * third / 3, frame.y, 1, height}, 0, 0xFFFFFF50U);
+        ui_fill(ui, (Box){frame.x, frame.y + height * third / 3, width, 1}, 0, 0xFFFFFF50U);
+    }
+    ui_outline(ui, frame, 0, 1, COLOUR_TEXT);
+}
+
+static void size_buttons(Viewer *viewer)
+{
+    const struct {
+        const char *name;
+        int width, height;
+    } sizes[] = {
+        {"Window", viewer->scene.width, viewer->scene.height},
+        {"Full HD", 1920, 1080},
+        {"4K", 3840, 2160},
+        {"Square", 4096, 4096},
+        {"Phone", 1440, 3120},
+        {"A2 print", 7016, 4961},
+    };
+    Scene *shape = &viewer->panel.export.shape;
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        if (i % 3)
+            ui_same_line(GAP);
+        bool chosen = shape->width == sizes[i].width && shape->height == sizes[i].height;
+        if (widget_button(viewer->panel.ui, sizes[i].name, widget_share(CONTENT_WIDTH, 3),
+                          chosen ? BUTTON_CHOSEN : BUTTON_PLAIN)) {
+            shape->width = sizes[i].width;
+            shape->height = sizes[i].height;
+            draft_clear(&viewer->panel.draft);
+        }
+    }
+}
+
+static char *file_path(const ExportForm *form)
+{
+    const char *ending = formats[form->format].ending;
+    const char *name = form->name, *home = getenv("HOME");
+    if (!name || !*name)
+        return folders_dated_name("fatou-", ending);
+    bool in_home = home && name[0] == '~' && name[1] == '/';
+    bool ended = path_ends_with(name, ".png") || path_ends_with(name, ".exr");
+    return text_format("%s%s%s", in_home ? home : "", name + in_home, ended ? "" : ending);
+}
+
+static void begin_export(Viewer *viewer)
+{
+    const ExportForm *form = &viewer->panel.export;
+    Scene scene = scene_copy(&viewer->scene);
+    view_zoom_about(&scene, (Offset){0, 0}, -log2(frame_share(viewer)));
+    scene.width = form->shape.width;
+    scene.height = form->shape.height;
+    scene.samples = form->shape.samples;
+    char *path = file_path(form);
+    viewer_export(viewer, &scene, path, formats[form->format].bit_depth);
+    free(path);
+    scene_release(&scene);
+}
+
+void page_export(Viewer *viewer)
+{
+    static const char *const format_names[] = {"PNG", "16-bit", "EXR"};
+    Panel *panel = &viewer->panel;
+    ExportForm *form = &panel->export;
+    Ui *ui = panel->ui;
+    widget_heading(ui, "Picture", CONTENT_WIDTH);
+    size_buttons(viewer);
+    field_group(ui, &panel->draft, "Picture", NULL, &form->shape);
+    widget_label(ui, "Crop", "tighten the frame; move the view to compose it");
+    double share = (1 - form->crop) / (1 - TIGHTEST_CROP);
+    if (widget_slider(ui, CONTROL_WIDTH, &share))
+        form->crop = 1 - share * (1 - TIGHTEST_CROP);
+
+    widget_heading(ui, "File", CONTENT_WIDTH);
+    widget_label(ui, "Format", "EXR holds linear colour and the raw counts");
+    widget_tabs(ui, format_names, COUNT_OF(formats), CONTROL_WIDTH, &form->format);
+    widget_label(ui, "Name", "in the current folder, or a path; no file is ever replaced");
+    field_text(ui, "the date and time", CONTROL_WIDTH, &form->name);
+    ui_space(1, 0);
+    if (widget_button(ui, viewer->exports.job.active ? "Export next" : "Export", CONTENT_WIDTH,
+                      BUTTON_MAIN) &&
+        !panel->draft.problem)
+        begin_export(viewer);
+    if (!viewer->exports.job.active)
+        return;
+    widget_progress(ui, ui_space(CONTENT_WIDTH, 4), viewer->exports.job.fraction);
+    if (widget_button(ui, "Cancel", CONTENT_WIDTH, BUTTON_PLAIN))
+        exports_cancel(&viewer->exports);
+}

@@ -1,0 +1,112 @@
+/* The page of bookmarks and presets. */
+#include "viewer/state.h"
+
+#include "base/memory.h"
+#include "viewer/control/actions.h"
+#include "viewer/panel/status.h"
+#include "viewer/panel/widgets.h"
+#include "viewer/store/bookmarks.h"
+
+#include <stdlib.h>
+
+#define CAPTION_HEIGHT 20
+#define CROSS_SIDE 20
+#define ADD_WIDTH 64
+
+static void describe(const Place *place)
+{
+    char *text = text_copy(place->title);
+    if (place->note)
+        text_append(&text, ": %s", place->note);
+    if (place->scene.re) {
+        char *zoom = status_zoom_text(&place->scene);
+        text_append(&text, "\nZoom %s", zoom);
+        free(zoom);
+    }
+    ui_tooltip(text);
+    free(text);
+}
+
+/* Draws the cross in a bookmark's corner, and returns whether the pointer is on it. */
+static bool removal_cross(Ui *ui, const Area *area)
+{
+    Point centre = {area->box.x + area->box.width - CROSS_SIDE / 2.0 - 3,
+                    area->box.y + CROSS_SIDE / 2.0 + 3};
+    bool on = hypot(area->pointer.x - centre.x, area->pointer.y - centre.y) < CROSS_SIDE / 2.0;
+    widget_dot(ui, centre, CROSS_SIDE / 2.0, COLOUR_CARD);
+    for (int side = -4; side <= 4; side += 8)
+        ui_line(ui, (Point){centre.x - 4, centre.y - side}, (Point){centre.x + 4, centre.y + side},
+                1.5, on ? COLOUR_PROBLEM : COLOUR_DIM);
+    return on;
+}
+
+static void confirm_removal(Viewer *viewer, const Place *place, bool asked, double width)
+{
+    Ui *ui = viewer->panel.ui;
+    if (!ui_menu_begin(ui, "remove", asked, width))
+        return;
+    bool sure = widget_item(ui, "Delete bookmark", width - 2 * GAP, COLOUR_PROBLEM).clicked;
+    Error err = {0};
+    if (sure && bookmarks_remove(place->path, &err))
+        viewer->places.current = false;
+    messages_report(&viewer->messages, &err);
+    ui_menu_end(sure);
+}
+
+static void tile(Viewer *viewer, Place *place)
+{
+    Ui *ui = viewer->panel.ui;
+    double width = widget_share(CONTENT_WIDTH, 2);
+    double height = floor(width * THUMBNAIL_HEIGHT / THUMBNAIL_WIDTH);
+    ui_push_id(place->title);
+    Area area = ui_area("place", width, height + CAPTION_HEIGHT);
+    Box picture = {area.box.x, area.box.y, width, height};
+    if (area.visible)
+        places_want_thumbnail(&viewer->places, place, &viewer->device_desc);
+    if (place->texture)
+        ui_image(ui, picture, WELL_RADIUS, place->texture);
+    else
+        ui_fill(ui, picture, WELL_RADIUS, place->scene.re ? COLOUR_WELL : COLOUR_PROBLEM_WELL);
+    if (!place->scene.re)
+        widget_text(ui, picture, 0.5, FONT_BODY, COLOUR_PROBLEM, "Damaged");
+    ui_outline(ui, picture, WELL_RADIUS, 1, area.hovered ? COLOUR_ACCENT : COLOUR_EDGE);
+    widget_text(ui, (Box){picture.x + 1, picture.y + height, width - 2, CAPTION_HEIGHT}, 0,
+                FONT_SMALL, area.hovered ? COLOUR_TEXT : COLOUR_DIM, place->title);
+
+    bool crossed = place->path && area.hovered && removal_cross(ui, &area);
+    if (area.hovered && !crossed)
+        describe(place);
+    if (place->path)
+        confirm_removal(viewer, place, crossed && area.clicked, width);
+    if (area.clicked && !crossed && place->scene.re)
+        viewer_go(viewer, &place->scene);
+    ui_pop_id();
+}
+
+static void tiles(Viewer *viewer, int first, int end)
+{
+    for (int i = first; i < end; i++) {
+        if ((i - first) % 2)
+            ui_same_line(GAP);
+        tile(viewer, &viewer->places.items[i]);
+    }
+}
+
+void page_places(Viewer *viewer)
+{
+    Panel *panel = &viewer->panel;
+    Places *places = &viewer->places;
+    places_refresh(places);
+    widget_heading(panel->ui, "Bookmarks", CONTENT_WIDTH);
+    field_text(panel->ui, "Name this view", CONTENT_WIDTH - ADD_WIDTH - GAP, &panel->bookmark_name);
+    ui_same_line(GAP);
+    if (widget_button(panel->ui, "Add", ADD_WIDTH, BUTTON_MAIN)) {
+        action_bookmark_as(viewer, panel->bookmark_name ? panel->bookmark_name : "");
+        text_replace(&panel->bookmark_name, NULL);
+    }
+    tiles(viewer, 0, places->bookmark_count);
+    if (widget_button(panel->ui, "Open a file\u2026", CONTENT_WIDTH, BUTTON_PLAIN))
+        action_open(viewer);
+    widget_heading(panel->ui, "Gallery", CONTENT_WIDTH);
+    tiles(viewer, places->bookmark_count, places->count);
+}

@@ -1,0 +1,128 @@
+#include "viewer/panel/status.h"
+
+#include "base/memory.h"
+#include "viewer/panel/widgets.h"
+#include "viewer/state.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define LINE_HEIGHT 28
+#define ITEM_GAP 16
+#define BAR_WIDTH 56
+#define NEWS_WIDTH 520
+#define NEWS_PADDING 9
+
+char *status_zoom_text(const Scene *scene)
+{
+    double power = view_log2_zoom(scene) * log10(2);
+    if (power < 5)
+        return text_format(power < 2.9 ? "%.3g" : "%.0f", pow(10, power));
+    /* So that 9.999 is written as the next power's 1. */
+    double exponent = floor(power + 3e-4);
+    return text_format("%.3ge%.0f", pow(10, fmax(0, power - exponent)), exponent);
+}
+
+char *status_title(const Viewer *viewer)
+{
+    char *zoom = status_zoom_text(&viewer->scene);
+    char *title =
+        text_format("fatou - zoom %s - %s - %.1f ms%s", zoom, viewer->device->backend->name,
+                    pacing_recent_ms(&viewer->pacing),
+                    viewport_busy(&viewer->viewport) || viewer_in_motion(viewer) ? " - drawing" : "");
+    free(zoom);
+    return title;
+}
+
+typedef struct {
+    const char *label;
+    char *value;
+} Item;
+
+static double label_width(const Ui *ui, const Item *item)
+{
+    return *item->label ? ui_measure(ui, FONT_SMALL, item->label, 0).x + 5 : 0;
+}
+
+static double item_width(const Ui *ui, const Item *item)
+{
+    return label_width(ui, item) + ui_measure(ui, FONT_SMALL, item->value, 0).x + ITEM_GAP;
+}
+
+void status_draw_line(Viewer *viewer)
+{
+    Ui *ui = viewer->panel.ui;
+    EngineStatus status = engine_status(viewer->viewport.engine);
+    const char *resting = viewer->viewport.stalled ? "stopped" : "done";
+    bool busy = viewport_busy(&viewer->viewport);
+    Item items[] = {
+        {"Zoom", status_zoom_text(&viewer->scene)},
+        {"Limit", text_format("%" PRIu64, status.iterations)},
+        {viewer->device->backend->name, text_copy(status.number_type ? status.number_type : "")},
+    };
+    /* The stage changes many times a second, so it has a fixed place at the end. */
+    double stage_width = ui_measure(ui, FONT_SMALL, "reference orbit", 0).x + 2 * GAP;
+    Box room = panel_free_room(viewer);
+    double width = ITEM_GAP + stage_width + BAR_WIDTH + ITEM_GAP;
+    size_t count = 0;
+    for (; count < COUNT_OF(items) && width + item_width(ui, &items[count]) <= room.width; count++)
+        width += item_width(ui, &items[count]);
+
+    Box box = {room.x + room.width - width, room.y + room.height - LINE_HEIGHT, width, LINE_HEIGHT};
+    widget_plate(ui, box, LINE_HEIGHT / 2.0);
+    box.x += ITEM_GAP;
+    for (size_t i = 0; i < count; i++) {
+        widget_text(ui, box, 0, FONT_SMALL, COLOUR_DIM, items[i].label);
+        Box value = {box.x + label_width(ui, &items[i]), box.y, box.width, box.height};
+        widget_text(ui, value, 0, FONT_SMALL, COLOUR_TEXT, items[i].value);
+        box.x += item_width(ui, &items[i]);
+    }
+    widget_progress(ui, (Box){box.x, box.y + (LINE_HEIGHT - 4) / 2.0, BAR_WIDTH, 4},
+                    status.finished ? 1 : status.progress);
+    widget_text(ui, (Box){box.x + BAR_WIDTH + 2 * GAP, box.y, stage_width - GAP, LINE_HEIGHT}, 0,
+                FONT_SMALL, COLOUR_DIM, busy ? status.stage : resting);
+    for (size_t i = 0; i < COUNT_OF(items); i++)
+        free(items[i].value);
+}
+
+/* Draws a note at the bottom of `room`, and takes its height from it. A `job` adds a bar. */
+static void note(Ui *ui, Box *room, uint32_t colour, const char *text, const Job *job)
+{
+    Point size = ui_measure(ui, FONT_BODY, text, fmin(NEWS_WIDTH, room->width - 2 * PADDING));
+    double height = size.y + 2 * NEWS_PADDING + (job ? NEWS_PADDING : 0);
+    Box plate = {floor(room->x + room->width - size.x - 2 * PADDING),
+                 floor(room->y + room->height - height), size.x + 2 * PADDING, height};
+    widget_plate(ui, plate, CARD_RADIUS);
+    Box words = {plate.x + PADDING, plate.y + NEWS_PADDING, size.x, size.y};
+    ui_write(ui, words, FONT_BODY, colour, text);
+    if (job)
+        widget_progress(ui, (Box){words.x, words.y + size.y + GAP, size.x, 3}, job->fraction);
+    room->height -= height + GAP;
+}
+
+static void note_job(Ui *ui, Box *room, const Job *job, char *text)
+{
+    note(ui, room, COLOUR_TEXT, text, job);
+    free(text);
+}
+
+void status_draw_news(Viewer *viewer)
+{
+    Ui *ui = viewer->panel.ui;
+    Box room = panel_free_room(viewer);
+    if (room.width < PANEL_WIDTH)
+        room = (Box){MARGIN, MARGIN, room.x + room.width - MARGIN, room.height};
+    if (!viewer->panel.hidden)
+        room.height -= LINE_HEIGHT + GAP;
+    ui_raise(ui);
+    const Job *search = &viewer->search.job, *export = &viewer->exports.job;
+    if (search->active)
+        note_job(ui, &room, search, text_format("Searching: %s. Esc cancels", search->stage));
+    if (export->active)
+        note_job(ui, &room, export, text_format("Saving %s", viewer->exports.current.path));
+    for (int i = viewer->messages.count - 1; i >= 0; i--) {
+        const Message *message = &viewer->messages.shown[i];
+        note(ui, &room, message->kind == MESSAGE_PROBLEM ? COLOUR_PROBLEM : COLOUR_TEXT,
+             message->text, NULL);
+    }
+}

@@ -1,0 +1,429 @@
+extern "C" {
+#include "viewer/panel/ui.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "viewer/panel/theme.h"
+}
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+#include <fontconfig/fontconfig.h>
+#include <imgui.h>
+
+struct Ui {
+    GLFWwindow *window = nullptr;
+    std::string regular_file, bold_file;
+    ImFont *fonts[FONT_COUNT] = {};
+    double scale = 0;
+    std::vector<Box> cards;
+    bool in_card = false, raised = false, typing = false, menu_open = false;
+};
+
+namespace
+{
+
+constexpr float font_sizes[FONT_COUNT] = {14, 12, 14, 22};
+constexpr float scroll_bar_width = 10;
+
+float single(double value)
+{
+    return static_cast<float>(value);
+}
+
+ImVec2 vec(double x, double y)
+{
+    return {single(x), single(y)};
+}
+
+ImVec2 top_left(Box box)
+{
+    return vec(box.x, box.y);
+}
+
+ImVec2 bottom_right(Box box)
+{
+    return vec(box.x + box.width, box.y + box.height);
+}
+
+Box last_item()
+{
+    ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize();
+    return {corner.x, corner.y, size.x, size.y};
+}
+
+ImU32 packed(uint32_t colour)
+{
+    return IM_COL32(colour >> 24, colour >> 16 & 255, colour >> 8 & 255, colour & 255);
+}
+
+ImDrawList *canvas(const Ui *ui)
+{
+    if (ui->in_card)
+        return ImGui::GetWindowDrawList();
+    return ui->raised ? ImGui::GetForegroundDrawList() : ImGui::GetBackgroundDrawList();
+}
+
+/* Empty if the system has no font that ImGui can read. */
+std::string font_file(FcConfig *config, const char *name)
+{
+    FcPattern *pattern = FcNameParse(reinterpret_cast<const FcChar8 *>(name));
+    FcConfigSubstitute(config, pattern, FcMatchPattern);
+    FcDefaultSubstitute(pattern);
+    FcResult result = FcResultNoMatch;
+    FcPattern *match = FcFontMatch(config, pattern, &result);
+    FcChar8 *file = nullptr;
+    std::string path;
+    if (match && FcPatternGetString(match, FC_FILE, 0, &file) == FcResultMatch)
+        path = reinterpret_cast<const char *>(file);
+    FcPatternDestroy(pattern);
+    if (match)
+        FcPatternDestroy(match);
+    return path_ends_with(path.c_str(), ".ttf") ? path : "";
+}
+
+void load_fonts(Ui *ui)
+{
+    /* Latin, Greek and Cyrillic, for the names of files and bookmarks, and punctuation. */
+    static const ImWchar letters[] = {0x20, 0x17F, 0x386, 0x45F, 0x2010, 0x2026, 0};
+    ImGuiIO &io = ImGui::GetIO();
+    io.Fonts->Clear();
+    for (int font = 0; font < FONT_COUNT; font++) {
+        const std::string &file = font >= FONT_BOLD ? ui->bold_file : ui->regular_file;
+        ImFontConfig config;
+        config.SizePixels = font_sizes[font] * single(ui->scale);
+        config.OversampleH = 2;
+        config.RasterizerMultiply = 1.15F;
+        ui->fonts[font] =
+            file.empty()
+                ? io.Fonts->AddFontDefault(&config)
+                : io.Fonts->AddFontFromFileTTF(file.c_str(), config.SizePixels, &config, letters);
+    }
+    io.FontGlobalScale = single(1 / ui->scale);
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui_ImplOpenGL3_CreateFontsTexture();
+}
+
+void apply_theme(ImGuiStyle &style)
+{
+    style.WindowPadding = vec(PADDING, PADDING);
+    style.WindowMinSize = vec(1, 1);
+    style.FramePadding = vec(7, (ROW_HEIGHT - font_sizes[FONT_BODY]) / 2);
+    style.ItemSpacing = vec(GAP, GAP);
+    style.WindowRounding = CARD_RADIUS;
+    style.PopupRounding = style.FrameRounding = WELL_RADIUS;
+    style.ScrollbarSize = scroll_bar_width;
+    const std::pair<ImGuiCol, uint32_t> colours[] = {
+        {ImGuiCol_WindowBg, COLOUR_CARD},
+        {ImGuiCol_PopupBg, COLOUR_POPUP},
+        {ImGuiCol_Border, COLOUR_EDGE},
+        {ImGuiCol_Text, COLOUR_TEXT},
+        {ImGuiCol_TextDisabled, COLOUR_FAINT},
+        {ImGuiCol_TextSelectedBg, COLOUR_SELECTION},
+        {ImGuiCol_ScrollbarBg, 0},
+        {ImGuiCol_ScrollbarGrab, COLOUR_TRACK},
+        {ImGuiCol_ScrollbarGrabHovered, COLOUR_FAINT},
+        {ImGuiCol_ScrollbarGrabActive, COLOUR_DIM},
+    };
+    for (const auto &[place, colour] : colours)
+        style.Colors[place] = ImGui::ColorConvertU32ToFloat4(packed(colour));
+}
+
+int resize_text(ImGuiInputTextCallbackData *data)
+{
+    auto *text = static_cast<std::string *>(data->UserData);
+    text->resize(static_cast<size_t>(data->BufTextLen));
+    data->Buf = text->data();
+    return 0;
+}
+
+} // namespace
+
+Ui *ui_create(GLFWwindow *window)
+{
+    Ui *ui = new Ui;
+    ui->window = window;
+    FcConfig *config = FcInitLoadConfigAndFonts();
+    ui->regular_file = font_file(config, "DejaVu Sans,sans-serif");
+    ui->bold_file = font_file(config, "DejaVu Sans,sans-serif:bold");
+    FcConfigDestroy(config);
+    FcFini();
+
+    ImGui::CreateContext();
+    ImGuiIO &io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    io.ConfigInputTextCursorBlink = false; /* it would keep the window awake */
+    apply_theme(ImGui::GetStyle());
+    ImGui_ImplGlfw_InitForOpenGL(window, false);
+    ImGui_ImplOpenGL3_Init("#version 150");
+    return ui;
+}
+
+void ui_destroy(Ui *ui)
+{
+    if (!ui)
+        return;
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+    delete ui;
+}
+
+void ui_key(Ui *ui, int key, int action, int modifiers)
+{
+    ImGui_ImplGlfw_KeyCallback(ui->window, key, 0, action, modifiers);
+}
+
+void ui_letter(unsigned code_point)
+{
+    ImGui::GetIO().AddInputCharacter(code_point);
+}
+
+void ui_scroll(double amount)
+{
+    ImGui::GetIO().MouseWheel += single(amount);
+}
+
+void ui_blur(Ui *ui)
+{
+    ImGui::SetWindowFocus(nullptr);
+    ui->typing = ui->menu_open = false;
+}
+
+bool ui_typing(const Ui *ui)
+{
+    return ui->typing;
+}
+
+bool ui_covers(const Ui *ui, Point point)
+{
+    return ui->menu_open || std::any_of(ui->cards.begin(), ui->cards.end(), [&](Box box) {
+               return point.x >= box.x && point.x < box.x + box.width && point.y >= box.y &&
+                      point.y < box.y + box.height;
+           });
+}
+
+void ui_begin_frame(Ui *ui, const UiFrame *frame)
+{
+    ImGui_ImplOpenGL3_NewFrame();
+    if (ui->scale != frame->scale) {
+        ui->scale = frame->scale;
+        load_fonts(ui);
+    }
+    ImGui_ImplGlfw_NewFrame();
+    /* The back end polls the pointer, which can be ahead of the events handled so far. */
+    ImGuiIO &io = ImGui::GetIO();
+    io.DisplaySize = vec(frame->size.x, frame->size.y);
+    io.DisplayFramebufferScale = vec(frame->scale, frame->scale);
+    io.MousePos = vec(frame->pointer.x, frame->pointer.y);
+    std::fill(std::begin(io.MouseDown), std::end(io.MouseDown), false);
+    io.MouseDown[0] = frame->button;
+    ImGui::NewFrame();
+    ui->cards.clear();
+    ui->raised = ui->typing = ui->menu_open = false;
+}
+
+void ui_end_frame(void)
+{
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+void ui_card_begin(Ui *ui, const char *id, Box box, bool bare)
+{
+    ImGui::SetNextWindowPos(top_left(box));
+    ImGui::SetNextWindowSize(vec(box.width, box.height));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, bare ? vec(0, 0) : vec(PADDING, PADDING));
+    ImGui::Begin(
+        id, nullptr,
+        ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav |
+            ImGuiWindowFlags_NoScrollWithMouse |
+            (bare ? ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus : 0));
+    ImGui::PopStyleVar();
+    ui->in_card = true;
+}
+
+void ui_card_end(Ui *ui)
+{
+    ImVec2 corner = ImGui::GetWindowPos(), size = ImGui::GetWindowSize();
+    ui->cards.push_back({corner.x, corner.y, size.x, size.y});
+    ui->in_card = false;
+    ImGui::End();
+}
+
+void ui_region_begin(const char *id, double width, double height)
+{
+    /* The bar lies in the card's padding, outside its usual clipping. */
+    ImVec2 corner = ImGui::GetWindowPos(), size = ImGui::GetWindowSize();
+    ImGui::PushClipRect(corner, {corner.x + size.x, corner.y + size.y}, false);
+    ImGui::BeginChild(id, vec(width + scroll_bar_width + 2, std::max(height, 1.0)));
+}
+
+double ui_region_end(void)
+{
+    double height = ImGui::GetCursorPosY() - GAP;
+    ImGui::EndChild();
+    ImGui::PopClipRect();
+    return height;
+}
+
+bool ui_menu_begin(Ui *ui, const char *id, bool open, double width)
+{
+    Box item = last_item();
+    if (open)
+        ImGui::OpenPopup(id);
+    bool upward = item.y > 0.6 * ImGui::GetIO().DisplaySize.y;
+    ImGui::SetNextWindowPos(vec(item.x, upward ? item.y - 2 : item.y + item.height + 2),
+                            ImGuiCond_Always, vec(0, upward));
+    ImGui::SetNextWindowSize(vec(width, 0));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, vec(GAP, GAP));
+    bool showing = ImGui::BeginPopup(id, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav);
+    ImGui::PopStyleVar();
+    ui->menu_open = ui->menu_open || showing;
+    return showing;
+}
+
+void ui_menu_end(bool close)
+{
+    if (close)
+        ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+}
+
+void ui_same_line(double gap)
+{
+    ImGui::SameLine(0, single(gap));
+}
+
+void ui_push_id(const void *id)
+{
+    ImGui::PushID(id);
+}
+
+void ui_pop_id(void)
+{
+    ImGui::PopID();
+}
+
+Box ui_space(double width, double height)
+{
+    ImGui::Dummy(vec(width, height));
+    return last_item();
+}
+
+Area ui_area(const char *id, double width, double height)
+{
+    Area area = {};
+    area.clicked = ImGui::InvisibleButton(id, vec(std::max(width, 1.0), std::max(height, 1.0)));
+    area.box = last_item();
+    area.pointer = {ImGui::GetMousePos().x, ImGui::GetMousePos().y};
+    area.visible = ImGui::IsItemVisible();
+    area.hovered = ImGui::IsItemHovered();
+    area.pressed = ImGui::IsItemActivated();
+    area.held = ImGui::IsItemActive();
+    return area;
+}
+
+void ui_tooltip(const char *text)
+{
+    if (!ImGui::IsItemHovered() || ImGui::IsMouseDown(0))
+        return;
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, vec(9, 7));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, WELL_RADIUS);
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(PANEL_WIDTH);
+    ImGui::TextUnformatted(text);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+    ImGui::PopStyleVar(2);
+}
+
+Entered ui_text_field(Ui *ui, const char *id, const char *text, const char *hint, double width,
+                      uint32_t background)
+{
+    std::string buffer = text;
+    ImGui::PushID(id);
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, packed(background));
+    ImGui::SetNextItemWidth(single(width));
+    bool edited = ImGui::InputTextWithHint("##text", hint, buffer.data(), buffer.capacity() + 1,
+                                           ImGuiInputTextFlags_CallbackResize |
+                                               ImGuiInputTextFlags_AutoSelectAll,
+                                           resize_text, &buffer);
+    ImGui::PopStyleColor();
+    ImGui::PopID();
+    bool active = ImGui::IsItemActive();
+    if (active)
+        ui_outline(ui, last_item(), WELL_RADIUS, 1, COLOUR_ACCENT);
+    ui->typing = ui->typing || active;
+    return {edited ? text_copy(buffer.c_str()) : nullptr, active};
+}
+
+bool ui_colour_picker(uint8_t rgb[3], double width)
+{
+    float colour[3];
+    std::transform(rgb, rgb + 3, colour, [](uint8_t part) { return single(part / 255.0); });
+    ImGui::SetNextItemWidth(single(width));
+    if (!ImGui::ColorPicker3("##picker", colour,
+                             ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoSidePreview |
+                                 ImGuiColorEditFlags_NoLabel))
+        return false;
+    std::transform(colour, colour + 3, rgb,
+                   [](float part) { return static_cast<uint8_t>(std::lround(part * 255)); });
+    return true;
+}
+
+void ui_raise(Ui *ui)
+{
+    ui->raised = true;
+}
+
+void ui_fill(Ui *ui, Box box, double radius, uint32_t colour)
+{
+    canvas(ui)->AddRectFilled(top_left(box), bottom_right(box), packed(colour), single(radius));
+}
+
+void ui_outline(Ui *ui, Box box, double radius, double thickness, uint32_t colour)
+{
+    canvas(ui)->AddRect(top_left(box), bottom_right(box), packed(colour), single(radius), 0,
+                        single(thickness));
+}
+
+void ui_line(Ui *ui, Point from, Point to, double thickness, uint32_t colour)
+{
+    canvas(ui)->AddLine(vec(from.x - 0.5, from.y - 0.5), vec(to.x - 0.5, to.y - 0.5),
+                        packed(colour), single(thickness));
+}
+
+void ui_blend(Ui *ui, Box box, uint32_t left, uint32_t right)
+{
+    canvas(ui)->AddRectFilledMultiColor(top_left(box), bottom_right(box), packed(left),
+                                        packed(right), packed(right), packed(left));
+}
+
+void ui_image(Ui *ui, Box box, double radius, unsigned texture)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): this is how ImGui carries an OpenGL name. */
+    auto id = reinterpret_cast<ImTextureID>(static_cast<uintptr_t>(texture));
+    canvas(ui)->AddImageRounded(id, top_left(box), bottom_right(box), {0, 0}, {1, 1},
+                                IM_COL32_WHITE, single(radius));
+}
+
+void ui_write(Ui *ui, Box box, Font font, uint32_t colour, const char *text)
+{
+    ImVec2 low = top_left(box), high = bottom_right(box);
+    ImVec4 bounds = {low.x - 1, low.y - 1, high.x + 1, high.y + 1};
+    bool one_line = box.height < 2 * font_sizes[font];
+    canvas(ui)->AddText(ui->fonts[font], font_sizes[font], low, packed(colour), text, nullptr,
+                        one_line ? 0 : single(box.width + 1), &bounds);
+}
+
+Point ui_measure(const Ui *ui, Font font, const char *text, double wrap)
+{
+    ImVec2 size = ui->fonts[font]->CalcTextSizeA(font_sizes[font], FLT_MAX, single(wrap), text);
+    return {std::ceil(size.x), std::ceil(size.y)};
+}

@@ -1,0 +1,201 @@
+#include "viewer/panel/widgets.h"
+
+#include "viewer/geometry.h"
+
+#define KNOB_RADIUS 6
+#define TEXT_INSET 7
+#define GRADIENT_STEP 3
+
+double widget_share(double width, int count)
+{
+    return (width - GAP * (count - 1)) / count;
+}
+
+uint32_t widget_colour(const uint8_t rgb[3])
+{
+    return (uint32_t)rgb[0] << 24 | (uint32_t)rgb[1] << 16 | (uint32_t)rgb[2] << 8 | 0xFF;
+}
+
+void widget_text(Ui *ui, Box box, double align, Font font, uint32_t colour, const char *text)
+{
+    Point size = ui_measure(ui, font, text, 0);
+    double width = fmin(size.x, box.width);
+    ui_write(ui,
+             (Box){round(box.x + align * (box.width - width)),
+                   round(box.y + (box.height - size.y) / 2), width, size.y},
+             font, colour, text);
+}
+
+void widget_plate(Ui *ui, Box box, double radius)
+{
+    ui_fill(ui, box, radius, COLOUR_CARD);
+    ui_outline(ui, box, radius, 1, COLOUR_EDGE);
+}
+
+void widget_dot(Ui *ui, Point centre, double radius, uint32_t colour)
+{
+    ui_fill(ui, (Box){centre.x - radius, centre.y - radius, 2 * radius, 2 * radius}, radius,
+            colour);
+}
+
+void widget_progress(Ui *ui, Box box, double fraction)
+{
+    ui_fill(ui, box, box.height / 2, COLOUR_TRACK);
+    box.width *= clamp(fraction, 0, 1);
+    if (box.width >= 1)
+        ui_fill(ui, box, box.height / 2, COLOUR_ACCENT);
+}
+
+void widget_gradient(Ui *ui, Box box, const Palette *palette)
+{
+    int steps = (int)ceil(box.width / GRADIENT_STEP);
+    uint8_t rgb[3];
+    palette_sample(palette, 0, rgb);
+    for (int i = 0; i < steps; i++) {
+        uint32_t left = widget_colour(rgb);
+        palette_sample(palette, (i + 0.999) / steps, rgb);
+        ui_blend(ui, (Box){box.x + i * box.width / steps, box.y, box.width / steps, box.height},
+                 left, widget_colour(rgb));
+    }
+}
+
+void widget_heading(Ui *ui, const char *text, double width)
+{
+    Box box = ui_space(width, ROW_HEIGHT);
+    box.y += 3;
+    widget_text(ui, box, 0, FONT_BOLD, COLOUR_TEXT, text);
+    double start = ui_measure(ui, FONT_BOLD, text, 0).x + 10;
+    ui_fill(ui, (Box){box.x + start, box.y + box.height / 2, width - start, 1}, 0, COLOUR_EDGE);
+}
+
+void widget_paragraph(Ui *ui, uint32_t colour, const char *text)
+{
+    Point size = ui_measure(ui, FONT_SMALL, text, CONTENT_WIDTH);
+    ui_write(ui, ui_space(CONTENT_WIDTH, size.y), FONT_SMALL, colour, text);
+}
+
+void widget_label(Ui *ui, const char *text, const char *help)
+{
+    widget_text(ui, ui_space(LABEL_WIDTH, ROW_HEIGHT), 0, FONT_BODY, COLOUR_DIM, text);
+    if (help)
+        ui_tooltip(help);
+    ui_same_line(0);
+}
+
+bool widget_button(Ui *ui, const char *text, double width, ButtonStyle style)
+{
+    static const struct {
+        uint32_t fill, hovered, text;
+    } looks[] = {
+        [BUTTON_PLAIN] = {0xFFFFFF17U, 0xFFFFFF2AU, COLOUR_TEXT},
+        [BUTTON_CHOSEN] = {0xF4B86030U, 0xF4B86044U, COLOUR_ACCENT},
+        [BUTTON_MAIN] = {COLOUR_ACCENT, COLOUR_ACCENT_HOVERED, COLOUR_ON_ACCENT},
+        [BUTTON_QUIET] = {0, COLOUR_WELL_HOVERED, COLOUR_DIM},
+    };
+    Area area = ui_area(text, width, ROW_HEIGHT);
+    ui_fill(ui, area.box, WELL_RADIUS, area.hovered ? looks[style].hovered : looks[style].fill);
+    widget_text(ui, area.box, 0.5, style == BUTTON_MAIN ? FONT_BOLD : FONT_BODY, looks[style].text,
+                text);
+    return area.clicked;
+}
+
+bool widget_switch(Ui *ui, const char *id, bool *on)
+{
+    Area area = ui_area(id, 32, ROW_HEIGHT);
+    *on ^= area.clicked;
+    Box track = {area.box.x, area.box.y + 4, area.box.width, ROW_HEIGHT - 8};
+    double radius = track.height / 2;
+    ui_fill(ui, track, radius, *on ? COLOUR_ACCENT : COLOUR_TRACK);
+    Point knob = {*on ? track.x + track.width - radius : track.x + radius, track.y + radius};
+    uint32_t resting = area.hovered ? COLOUR_TEXT : COLOUR_DIM;
+    widget_dot(ui, knob, radius - 2, *on ? COLOUR_ON_ACCENT : resting);
+    return area.clicked;
+}
+
+bool widget_slider(Ui *ui, double width, double *share)
+{
+    Area area = ui_area("slider", width, ROW_HEIGHT);
+    double middle = area.box.y + ROW_HEIGHT / 2.0;
+    Box track = {area.box.x + KNOB_RADIUS, middle - 1.5, width - 2 * KNOB_RADIUS, 3};
+    if (area.held)
+        *share = (area.pointer.x - track.x) / track.width;
+    *share = clamp(*share, 0, 1);
+    widget_progress(ui, track, *share);
+    widget_dot(ui, (Point){track.x + *share * track.width, middle}, KNOB_RADIUS,
+               area.hovered || area.held ? COLOUR_ACCENT_HOVERED : COLOUR_TEXT);
+    return area.held;
+}
+
+bool widget_tabs(Ui *ui, const char *const *names, int count, double width, int *chosen)
+{
+    bool changed = false;
+    for (int i = 0; i < count; i++) {
+        if (i)
+            ui_same_line(0);
+        Area area = ui_area(names[i], width / count, ROW_HEIGHT + 2);
+        if (!i)
+            ui_fill(ui, (Box){area.box.x, area.box.y, width, area.box.height}, WELL_RADIUS + 1,
+                    COLOUR_WELL);
+        if (area.clicked) {
+            *chosen = i;
+            changed = true;
+        }
+        Box pill = {area.box.x + 2, area.box.y + 2, area.box.width - 4, area.box.height - 4};
+        if (i == *chosen)
+            ui_fill(ui, pill, WELL_RADIUS - 1, COLOUR_TRACK);
+        widget_text(ui, area.box, 0.5, FONT_BODY,
+                    i == *chosen || area.hovered ? COLOUR_TEXT : COLOUR_DIM, names[i]);
+    }
+    return changed;
+}
+
+static Box text_room(Box box)
+{
+    return (Box){box.x + TEXT_INSET, box.y, box.width - 2 * TEXT_INSET, box.height};
+}
+
+Area widget_item(Ui *ui, const char *text, double width, uint32_t colour)
+{
+    Area area = ui_area("item", width, ROW_HEIGHT);
+    if (area.hovered)
+        ui_fill(ui, area.box, WELL_RADIUS, COLOUR_WELL_HOVERED);
+    if (area.visible)
+        widget_text(ui, text_room(area.box), 0, FONT_BODY, colour, text);
+    return area;
+}
+
+bool widget_menu(Ui *ui, const char *(*choice)(int index), int *chosen)
+{
+    Area area = ui_area("menu", CONTROL_WIDTH, ROW_HEIGHT);
+    ui_fill(ui, area.box, WELL_RADIUS, area.hovered ? COLOUR_WELL_HOVERED : COLOUR_WELL);
+    widget_text(ui, text_room(area.box), 0, FONT_BODY, COLOUR_TEXT, choice(*chosen));
+    Point tip = {area.box.x + area.box.width - 13, area.box.y + ROW_HEIGHT / 2.0 + 2};
+    ui_line(ui, (Point){tip.x - 4, tip.y - 4}, tip, 1.5, COLOUR_DIM);
+    ui_line(ui, (Point){tip.x + 4, tip.y - 4}, tip, 1.5, COLOUR_DIM);
+    if (!ui_menu_begin(ui, "choices", area.clicked, CONTROL_WIDTH))
+        return false;
+    bool picked = false;
+    for (int i = 0; choice(i); i++) {
+        ui_push_id(choice(i));
+        uint32_t colour = i == *chosen ? COLOUR_ACCENT : COLOUR_TEXT;
+        if (widget_item(ui, choice(i), CONTROL_WIDTH - 2 * GAP, colour).clicked) {
+            *chosen = i;
+            picked = true;
+        }
+        ui_pop_id();
+    }
+    ui_menu_end(picked);
+    return picked;
+}
+
+bool widget_swatch(Ui *ui, double width, uint8_t rgb[3])
+{
+    Area area = ui_area("swatch", width, ROW_HEIGHT);
+    ui_fill(ui, area.box, WELL_RADIUS, widget_colour(rgb));
+    ui_outline(ui, area.box, WELL_RADIUS, 1, area.hovered ? COLOUR_TEXT : COLOUR_TRACK);
+    if (!ui_menu_begin(ui, "picker", area.clicked, CONTROL_WIDTH))
+        return false;
+    bool changed = ui_colour_picker(rgb, CONTROL_WIDTH - 2 * GAP);
+    ui_menu_end(false);
+    return changed;
+}

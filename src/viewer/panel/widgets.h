@@ -1,0 +1,39 @@
+/* The parts that the panel is made of. Those that return bool say whether the user acted. */
+#pragma once
+
+#include "scene/palette.h"
+#include "viewer/panel/theme.h"
+#include "viewer/panel/ui.h"
+
+#define CONTENT_WIDTH (PANEL_WIDTH - 2 * PADDING)
+#define LABEL_WIDTH 96
+#define CONTROL_WIDTH (CONTENT_WIDTH - LABEL_WIDTH)
+
+/* The width of each of `count` items that share a row. */
+double widget_share(double width, int count);
+uint32_t widget_colour(const uint8_t rgb[3]);
+
+/* One line, centred in the box's height. `align` is 0 for the left, 0.5 and 1 for the right. */
+void widget_text(Ui *ui, Box box, double align, Font font, uint32_t colour, const char *text);
+/* The background of something that floats over the picture. */
+void widget_plate(Ui *ui, Box box, double radius);
+void widget_dot(Ui *ui, Point centre, double radius, uint32_t colour);
+void widget_progress(Ui *ui, Box box, double fraction);
+void widget_gradient(Ui *ui, Box box, const Palette *palette);
+
+void widget_heading(Ui *ui, const char *text, double width);
+void widget_paragraph(Ui *ui, uint32_t colour, const char *text);
+/* Starts a row. `help` may be NULL. */
+void widget_label(Ui *ui, const char *text, const char *help);
+
+typedef enum { BUTTON_PLAIN, BUTTON_CHOSEN, BUTTON_MAIN, BUTTON_QUIET } ButtonStyle;
+
+bool widget_button(Ui *ui, const char *text, double width, ButtonStyle style);
+bool widget_switch(Ui *ui, const char *id, bool *on);
+/* `share` runs from 0 to 1. */
+bool widget_slider(Ui *ui, double width, double *share);
+bool widget_tabs(Ui *ui, const char *const *names, int count, double width, int *chosen);
+bool widget_menu(Ui *ui, const char *(*choice)(int index), int *chosen);
+bool widget_swatch(Ui *ui, double width, uint8_t rgb[3]);
+/* A line of a list. */
+Area widget_item(Ui *ui, const char *text, double width, uint32_t colour);

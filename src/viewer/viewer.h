@@ -1,0 +1,31 @@
+/* The window in which the user explores. For the main thread, and one at a time. */
+#pragma once
+
+#include "engine/sampler.h"
+
+typedef struct {
+    const Scene *scene;
+    int width, height; /* of the window; 0 fits the screen */
+    /* Must outlive the viewer. If it fails, the viewer opens the CPU for itself. */
+    Device *device;
+    DeviceDesc device_desc; /* how background jobs open another like it */
+    Precision precision;
+    bool resumable;                /* keep the last view for --resume, once it has changed */
+    bool resumable_at_once;        /* the first view is worth keeping too */
+    void (*log)(const char *text); /* hears the messages that the window shows; may be NULL */
+} ViewerDesc;
+
+typedef struct Viewer Viewer;
+
+Viewer *viewer_create(const ViewerDesc *desc, Error *err);
+void viewer_destroy(Viewer *viewer);
+
+/* Shows a message in the window only. */
+void viewer_show(Viewer *viewer, const char *text);
+/* As if the file were dropped on the window. */
+void viewer_open(Viewer *viewer, const char *path);
+
+/* Until the user quits. Fails with ERROR_CANCELLED if it was interrupted. */
+bool viewer_run(Viewer *viewer, Error *err);
+/* Any thread may call this. */
+void viewer_interrupt(Viewer *viewer);
