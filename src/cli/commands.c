@@ -8,8 +8,8 @@ const Command *const commands[] = {
     &video_command,
     &show_command,
     &find_command,
-    &selftest_command,
     &bench_command,
+    &selftest_command,
     &devices_command,
     NULL,
 };
