@@ -1,0 +1,243 @@
+"""Other programs' files, through the command line."""
+import random
+import struct
+import tomllib
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image, PngImagePlugin
+
+RE = "-0.159200000000000000000000000000000000000000000000000000000000007"
+CLEAN = {
+    "a.kfr": f"Re: {RE}\nIm: 1.03\nZoom: 1.0e+012\nIterations: 900\nColors: 1,2,3,4,5,6,\n",
+    "a.f3.toml": f'[location]\nreal = "{RE}"\nimag = "1.03"\nzoom = "1.0e+012"\n'
+                 "[bailout]\niterations = 900\n",
+    "a.xpf": f"; a remark\n(initstate)\n(maxiter 900)\n(view {RE} 1.03 4E-012 4E-012)\n",
+    "a.par": f"a {{ ; a remark }}\n reset maxiter=900\n center-mag={RE}/1.03/5.0e+011\n}}\n",
+}
+WRAPS = {"a.kfr": "\n", "a.par": "\\ \n     "}
+
+
+def show(fatou, name, text, *args, **options):
+    (fatou.folder / name).write_bytes(text.encode())
+    return fatou("show", name, *args, **options)
+
+
+def scene_of(fatou, name, text, *args):
+    return tomllib.loads(show(fatou, name, text, *args).stdout)
+
+
+def assert_is_the_place(scene):
+    assert (scene["re"], scene["im"], scene["iterations"], scene["julia"]) == (RE, "1.03", 900, "")
+    assert float(scene["zoom"]) == 1e12
+
+
+@pytest.mark.parametrize("name", CLEAN)
+def test_untidy_files_read_like_clean_ones(fatou, name):
+    text = CLEAN[name]
+    clean = scene_of(fatou, name, text)
+    assert_is_the_place(clean)
+    untidy = "\ufeff\r\n" + text.replace("\n", " \t\r\n\r\n").rstrip()
+    assert scene_of(fatou, name.upper(), untidy) == clean
+    assert scene_of(fatou, "misnamed.txt", text + "\x1a") == clean
+    if name in WRAPS:
+        assert scene_of(fatou, name, text.replace(RE, RE[:20] + WRAPS[name] + RE[20:])) == clean
+
+
+@pytest.mark.parametrize("name, text, iterations, re, zoom", [
+    ("a.kfr", "Re: 1\nIm: 0\nZoom: 3\n", 200, 1, 3),
+    ("a.f3.toml", 'program = "fraktaler-3"\n', 1024, 0, 1),
+    ("a.xpf", "(julia #t)(view 1 1 1 1)(formula 'mandel)", 170, -0.75, 1.6),
+    ("a.par", "a { maxiter=9 type=julia reset }", 150, -0.5, 4 / 3),
+])
+def test_defaults(fatou, name, text, iterations, re, zoom):
+    scene = scene_of(fatou, name, text)
+    assert (scene["iterations"], float(scene["re"]), scene["julia"]) == (iterations, re, "")
+    assert float(scene["zoom"]) == pytest.approx(zoom)
+
+
+def test_deep_corners_keep_every_digit(fatou):
+    zeros = "0" * 400
+    scene = scene_of(fatou, "a.par",
+                     f"a {{ corners=-1.5{zeros}5/-1.5{zeros}1/0.1{zeros}1/0.1{zeros}4 }}")
+    assert (scene["re"], scene["im"]) == (f"-1.5{zeros}3", f"0.1{zeros}25")
+    assert scene["zoom"].startswith("1.3333333") and scene["zoom"].endswith("e402")
+    assert scene["stretch"] == 1
+
+
+KFR = CLEAN["a.kfr"]
+
+
+@pytest.mark.parametrize("name, text, cause", [
+    ("a.kfr", KFR + "FractalType: 2\n", "line 6: the formula Buffalo"),
+    ("a.kfr", KFR + "FractalType: 77\n", "FractalType 77"),
+    ("a.kfr", KFR + "FractalType: 1\nPower: 3\n", "Burning Ship of power 3"),
+    ("a.kfr", KFR + "Power: 9\n", "power 9"),
+    ("a.kfr", KFR + "UseHybridFormula: 1\n", "hybrid"),
+    ("a.kfr", KFR + "SeedI: 0.1\n", "SeedI"),
+    ("a.kfr", KFR.replace("1.03", "1,03"), "line 2: Im"),
+    ("a.kfr", KFR.replace("5,6,", "5,"), "line 5: Colors"),
+    ("a.kfr", "Re: 1\nIm: 0\n", "Zoom"),
+    ("a.f3.toml", "[[formula]]\nabs_x = true\n", "line 1: the formula with abs_x"),
+    ("a.f3.toml", "[[formula]]\n[[formula]]\npower = 3\n", "line 2: a hybrid"),
+    ("a.f3.toml", '[[formula]]\nopcodes = "sqr absx absy add"\n', "sqr absx absy add"),
+    ("a.f3.toml", '[location]\nzoom = "0"\n', "line 2: location.zoom"),
+    ("a.f3.toml", '[location]\nzoom = "1', "line 2"),
+    ("a.toml", '[package]\nname = "x"\n', "neither"),
+    ("a.xpf", "(initstate)\n(formula 'magnet)", "line 2: the formula magnet"),
+    ("a.xpf", "(plane 3)(view 0 0 1 1)", "lambda"),
+    ("a.xpf", "(perturbation 0 0.1)(view 0 0 1 1)", "perturbation"),
+    ("a.xpf", "(initstate)\n(view 0 0 1", "line 2: the command has no closing"),
+    ("a.xpf", "(view 0 0 1 0)", "line 1: view"),
+    ("a.par", "a {\ntype=lambda }", "line 2: the formula type=lambda"),
+    ("a.par", "a { params=0.1/0 }", "starting point"),
+    ("a.par", "a { reset invert=1/0/0 }", "invert"),
+    ("a.par", "a { corners=0/1/0/1\n 25 }", "line 2"),
+    ("a.par", "a { corners=0/0/0/1 }", "no area"),
+    ("a.par", "a { colors=000<300>zzz }", "256 colours"),
+    ("a.par", "a { reset", "closing brace"),
+    ("a.map", "0 0 0\n", "--palette"),
+    ("a.kfr", " \n", "empty"),
+    ("a.jpg", "\0", "not UTF-8 text"),
+])
+def test_refusals_name_the_file_and_the_cause(fatou, name, text, cause):
+    result = show(fatou, name, text, status=2)
+    assert name in result.stderr and cause in result.stderr
+    assert result.stdout == ""
+
+
+def test_a_huge_text_is_refused(fatou):
+    assert "16 MiB" in show(fatou, "a.kfr", KFR + "\n" * (16 << 20), status=2).stderr
+
+
+def test_one_warning_lists_what_is_left_out(fatou):
+    assert show(fatou, "a.kfr", KFR).stderr == ""
+    lines = show(fatou, "a.kfr", KFR + "MultiColor: 1\nColorMethod: 7\n").stderr.splitlines()
+    assert len(lines) == 1 and "infinite waves" in lines[0] and "ColorMethod 7" in lines[0]
+
+
+def test_entries(fatou):
+    text = ("comment { x }\nfirst one { maxiter=11 }\nbroken { maxiter=5\nodd { type=newton }\n"
+            "first one { maxiter=22 }\nfrm:f { z = z }\n")
+    listing = show(fatou, "a.par", text, status=2).stderr
+    assert all(word in listing for word in ("first one", "broken", "newton", "4 entries"))
+    assert fatou.scene("a.par", "--entry=FIRST ONE")["iterations"] == 11
+    assert fatou.scene("a.par", "--entry=first one#2")["iterations"] == 22
+    assert "first one" in fatou("show", "a.par", "--entry=absent", status=2).stderr
+
+
+def render(fatou, name, text):
+    """The colours and the counts of a view with broad bands."""
+    (fatou.folder / name).write_text(text)
+    for output in ("a.png", "a.npy"):
+        fatou("render", name, "--size=32x24", "--backend=cpu", "-o", output)
+    return np.asarray(Image.open(fatou.folder / "a.png")), np.load(fatou.folder / "a.npy")
+
+
+@pytest.mark.parametrize("method, transfer", [(0, lambda n: n), (1, np.sqrt), (3, np.log)])
+def test_kalles_fraktaler_colours(fatou, method, transfer):
+    keys = np.array([[200, 30, 30], [30, 200, 120], [60, 60, 250]])
+    colours, counts = render(
+        fatou, "a.kfr", f"Re: 0.4\nIm: 0.7\nZoom: 8\nIterDiv: 0.004\nColorMethod: {method}\n"
+        f"ColorOffset: 300\nColors: {','.join(map(str, keys[:, ::-1].flat))},\n")
+    outside = counts < 20
+    place = (transfer(counts[outside]) / 0.004 + 300) % 1024 / 1024 * 3
+    key = place.astype(int)
+    share = ((1 - np.cos(np.pi * (place - key))) / 2)[:, None]
+    want = keys[key] * (1 - share) + keys[(key + 1) % 3] * share
+    assert outside.mean() > 0.5 and abs(colours[outside] - want).max() <= 5
+
+
+def test_fractint_colours(fatou):
+    scene = scene_of(fatou, "a.par", "a { inside=5 colors=000z00<2>00z#123456 }")
+    assert scene["palette"].split(",")[:6] == [
+        "#ff0000", "#aa0055", "#5500aa", "#0000ff", "#123456", "#a2a2a2"]
+    assert (scene["inside-colour"], scene["palette-period"]) == ("#123456", 255)
+
+    (fatou.folder / "maps").mkdir()
+    assert "two.map" in show(fatou, "maps/a.par", "a { colors=@two.map }").stderr
+    (fatou.folder / "maps" / "two.map").write_text("0 0 0\n1 2 3\n")
+    assert fatou.scene("maps/a.par")["palette"].startswith("#010203,")
+
+
+def test_an_imported_palette_outlives_its_file(fatou):
+    (fatou.folder / "A.GPL").write_text("GIMP Palette\nName: x\n#\n1 2 3 one\n4 5 6 two\n")
+    fatou("render", "--palette=A.GPL", "-o", "a.toml")
+    (fatou.folder / "A.GPL").unlink()
+    assert fatou.scene("a.toml")["palette"] == "#010203,#040506"
+
+
+def png_chunk(kind, data):
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+@pytest.mark.parametrize("name, key, compressed", [
+    ("a.kfr", "comment", False), ("a.f3.toml", "Comment", False), ("a.xpf", "Metadata", True)])
+def test_locations_inside_png(fatou, name, key, compressed):
+    path = fatou.folder / "a.png"
+    texts = PngImagePlugin.PngInfo()
+    texts.add_text(key, CLEAN[name], zip=compressed)
+    Image.new("RGB", (8, 8)).save(path, pnginfo=texts)
+    assert_is_the_place(fatou.scene(path))
+
+
+def test_text_after_the_pixels_and_damage(fatou):
+    path = fatou.folder / "a.png"
+    Image.frombytes("RGB", (200, 200), random.Random(1).randbytes(120000)).save(path)
+    assert "no location" in fatou("show", path, status=2).stderr
+    plain = path.read_bytes()
+    text = png_chunk(b"tEXt", b"Comment\0" + KFR.encode() + b"ImageWidth: 64\nImageHeight: 48")
+    path.write_bytes(plain[:-12] + text + plain[-12:])
+    assert_is_the_place(fatou.scene(path))
+    assert fatou.scene(path)["size"] == "64x48"
+    path.write_bytes(plain[:33] + text + plain[33:-2000])
+    assert "cut short" in fatou("show", path, status=2).stderr
+
+
+def one_pixel_exr(key, text):
+    box = bytes(16)
+    attributes = [
+        ("channels", "chlist", b"N\0" + struct.pack("<iiii", 0, 0, 1, 1) + b"\0"),
+        ("compression", "compression", b"\0"), ("dataWindow", "box2i", box),
+        ("displayWindow", "box2i", box), ("lineOrder", "lineOrder", b"\0"),
+        ("pixelAspectRatio", "float", struct.pack("<f", 1)),
+        ("screenWindowCenter", "v2f", bytes(8)),
+        ("screenWindowWidth", "float", struct.pack("<f", 1)), (key, "string", text.encode())]
+    header = struct.pack("<ii", 20000630, 2) + b"".join(
+        f"{name}\0{kind}\0".encode() + struct.pack("<i", len(value)) + value
+        for name, kind, value in attributes) + b"\0"
+    return header + struct.pack("<QiiI", len(header) + 8, 0, 4, 0)
+
+
+@pytest.mark.parametrize("name, key", [("a.kfr", "KallesFraktaler2+"), ("a.f3.toml", "Fraktaler3")])
+def test_locations_inside_exr(fatou, name, key):
+    path = fatou.folder / "a.exr"
+    path.write_bytes(one_pixel_exr(key, CLEAN[name]))
+    assert_is_the_place(fatou.scene(path))
+    path.write_bytes(one_pixel_exr(key, CLEAN[name])[:-6])
+    assert "cut short" in fatou("show", path, status=2).stderr
+    path.write_bytes(one_pixel_exr("owner", "x"))
+    assert "no location" in fatou("show", path, status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["a.kfr", "a.f3.toml"])
+def test_a_julia_set_is_refused_and_harms_nothing(fatou, name):
+    (fatou.folder / name).write_text("kept")
+    assert "Julia" in fatou("render", "--julia=0,1", "-o", name, status=2).stderr
+    assert (fatou.folder / name).read_text() == "kept"
+
+
+def test_written_files_suit_their_programs(fatou):
+    view = ["--re=-0.15", "--im=0.8", "--zoom=4", "--rotate=25", "--backend=cpu"]
+    fatou("render", *view, "--iterations=5000", "-o", "a.kfr")
+    lines = (fatou.folder / "a.kfr").read_bytes().decode().split("\r\n")
+    fields = dict(line.split(": ") for line in lines[:-1])
+    assert (fields["ImagPointsUp"], fields["RotateAngle"]) == ("1", "-25")
+
+    fatou("render", *view, "--iterations=auto", "-o", "a.f3.toml")
+    written = tomllib.loads((fatou.folder / "a.f3.toml").read_text())
+    limits = [value for key, value in written["bailout"].items() if key != "escape_radius"]
+    assert len(limits) == 4 and len(set(limits)) == 1 and limits[0] >= 100
+    assert isinstance(written["transform"]["rotate"], float)
+    assert written["transform"]["rotate"] == 25

@@ -1,0 +1,15 @@
+#include "fuzz.h"
+
+#include "formats/open.h"
+
+/* Reaches the choice between formats, and our own scene files with every setting's parser. */
+static bool read_pasted(Import *import, char *text, Scene *scene)
+{
+    return open_scene_text("pasted", text, "b", scene, import->notes, import->err);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fuzz_scene(data, size, read_pasted);
+    return 0;
+}
