@@ -66,7 +66,9 @@ static bool index_blocks(Import *import, Cursor cursor, Index *index)
         open = &index->blocks[index->count++];
         *open = (Block){.name = text_copy(name), .body = cursor};
     }
-    return index->count > 0 || error_set(import->err, ERROR_INPUT, "it has no entries");
+    if (index->count == 0)
+        error_set(import->err, ERROR_INPUT, "it has no entries");
+    return index->count > 0;
 }
 
 static int by_place(const void *a, const void *b)
@@ -192,7 +194,5 @@ bool entry_next(Cursor *body, Value *value)
     /* The word's end may be written over the blank after it, so pass that first. */
     cursor_skip_blanks(body);
     *to = '\0';
-    if (!value->text)
-        value->text = to;
     return true;
 }

@@ -11,5 +11,5 @@ typedef bool EntryReader(Import *import, Cursor body, void *result);
 /* Reads the entry that `import` names, or the only one. Otherwise lists them all, and fails. */
 bool entries_read(Import *import, char *text, EntryReader *reader, void *result);
 
-/* Cuts off the next word. Its name is in lower case, and its text is "" if it has no "=". */
+/* Cuts off the next word. Its name is in lower case, and its text is NULL if it has no "=". */
 bool entry_next(Cursor *body, Value *value);

@@ -84,7 +84,7 @@ bool open_scene_file(const char *path, const char *entry, Scene *scene, Notes *n
     text = png ? png_embedded_text(path, err) : exr_embedded_text(path, err);
     if (!text)
         return error_prefix(err, "%s", path);
-    char *name = text_format("%s: the text inside", path);
+    char *name = text_format("%s (embedded text)", path);
     bool read = open_scene(&import, name, text, strlen(text), scene);
     free(name);
     return read;

@@ -59,6 +59,12 @@ static int split(Value value, Value parts[MOST_PARTS])
     return count;
 }
 
+static bool is_switch(const char *word)
+{
+    return strcmp(word, "reset") == 0 || strcmp(word, "center-mag") == 0 ||
+           strcmp(word, "corners") == 0;
+}
+
 static bool collect(Import *import, Cursor body, Keys *keys)
 {
     int first_line = body.line;
@@ -68,9 +74,10 @@ static bool collect(Import *import, Cursor body, Keys *keys)
             *keys = (Keys){0};
             any = true;
         }
-        /* The second half of a number that was wrapped without a backslash. */
-        if (strchr("0123456789./+-", *value.name) && strcmp(value.name, "3d") != 0 &&
-            !text_starts_with(value.name, "3dmode"))
+        if (!value.text && is_switch(value.name))
+            continue;
+        /* Most likely the rest of a value that was wrapped without a backslash. */
+        if (!value.text)
             return import_fail(import, value.line, "\"%.40s\" belongs to no key", value.name);
         for (size_t i = 0; i < COUNT_OF(known_keys); i++) {
             if (strcmp(value.name, known_keys[i].name) == 0 && *value.text) {

@@ -44,10 +44,14 @@ bool text_tidy(char *text, size_t size, Error *err)
     const char *from = text_starts_with(text, "\xef\xbb\xbf") ? text + 3 : text;
     char *to = text;
     for (; *from && *from != DOS_END_OF_FILE; from++) {
-        if (*from != '\r')
+        if (from[0] == '\xc2' && from[1] == '\xa0') {
+            *to++ = ' ';
+            from++;
+        } else if (*from != '\r') {
             *to++ = *from;
-        else if (from[1] != '\n')
+        } else if (from[1] != '\n') {
             *to++ = '\n';
+        }
     }
     if (!*from && from < text + size)
         return error_set(err, ERROR_INPUT, "it is not UTF-8 text, a PNG or an EXR");

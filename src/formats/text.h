@@ -11,8 +11,8 @@
  * text_tidy to refuse. Messages omit the path. */
 char *text_load(const char *path, size_t *size, Error *err);
 
-/* Refuses what is not text, is too long or is empty. Drops a byte order mark, and ends every line
- * with "\n" alone. */
+/* Refuses what is not text, is too long or is empty. Drops a byte order mark, ends every line
+ * with "\n" alone, and makes plain the no-break spaces that web pages indent with. */
 bool text_tidy(char *text, size_t size, Error *err);
 
 typedef struct {

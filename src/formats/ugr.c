@@ -52,6 +52,8 @@ static bool read_gradient(Import *import, Cursor body, void *palette)
             in_gradient = strcmp(value.name, "gradient:") == 0;
         } else if (!in_gradient) {
             continue;
+        } else if (!value.text) {
+            return import_fail(import, value.line, "\"%.40s\" belongs to no key", value.name);
         } else if (strcmp(value.name, "index") == 0) {
             if (index.text)
                 break;

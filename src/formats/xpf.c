@@ -72,7 +72,7 @@ static void cut_string(Cursor *cursor)
 
 static bool read_call(Import *import, Cursor *cursor, Call *call)
 {
-    *call = (Call){.line = cursor->line};
+    *call = (Call){.name = "", .line = cursor->line};
     if (*cursor->at++ != '(')
         return import_fail(import, call->line, "expected a command in parentheses");
     /* A word is ended only once the character after it has been read. */
@@ -86,14 +86,14 @@ static bool read_call(Import *import, Cursor *cursor, Call *call)
         if (end)
             *end = '\0';
         if (first == ')')
-            return call->name || import_fail(import, call->line, "the command is empty");
+            return true;
         if (first == '"')
             cut_string(cursor);
         else
             cursor->at += strcspn(cursor->at, " \t\n\v\f();\"");
         end = first == '"' ? NULL : cursor->at;
         word += first == '"' || first == '\'';
-        if (!call->name)
+        if (!*call->name)
             call->name = word;
         else if (call->count++ < MOST_ARGUMENTS)
             call->arguments[call->count - 1] = word;

@@ -41,6 +41,7 @@ def test_untidy_files_read_like_clean_ones(fatou, name):
     untidy = "\ufeff\r\n" + text.replace("\n", " \t\r\n\r\n").rstrip()
     assert scene_of(fatou, name.upper(), untidy) == clean
     assert scene_of(fatou, "misnamed.txt", text + "\x1a") == clean
+    assert scene_of(fatou, name, text.replace(" ", "\xa0")) == clean
     if name in WRAPS:
         assert scene_of(fatou, name, text.replace(RE, RE[:20] + WRAPS[name] + RE[20:])) == clean
 
