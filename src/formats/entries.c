@@ -61,14 +61,10 @@ static bool index_blocks(Import *import, Cursor cursor, Index *index)
             continue;
         if (index->count == MOST_ENTRIES)
             return import_refuse(import, cursor.line, "a file of over %d entries", MOST_ENTRIES);
-        if (index->count % 256 == 0)
-            index->blocks = memory_resize(index->blocks, (size_t)index->count + 256, sizeof(Block));
         open = &index->blocks[index->count++];
         *open = (Block){.name = text_copy(name), .body = cursor};
     }
-    if (index->count == 0)
-        error_set(import->err, ERROR_INPUT, "it has no entries");
-    return index->count > 0;
+    return true;
 }
 
 static int by_place(const void *a, const void *b)
@@ -85,11 +81,10 @@ static int by_name(const void *a, const void *b)
 }
 
 /* Collections do repeat names. The second of a name becomes "name#2", so that it can be chosen. */
-static void number_namesakes(Index *index)
+static void number_namesakes(Block *blocks, int count)
 {
-    Block *blocks = index->blocks;
-    qsort(blocks, (size_t)index->count, sizeof *blocks, by_name);
-    for (int i = 1, first = 0; i < index->count; i++) {
+    qsort(blocks, (size_t)count, sizeof *blocks, by_name);
+    for (int i = 1, first = 0; i < count; i++) {
         if (strcmp(blocks[i].name, blocks[first].name) != 0) {
             first = i;
             continue;
@@ -97,13 +92,13 @@ static void number_namesakes(Index *index)
         free(blocks[i].name);
         blocks[i].name = text_format("%s#%d", blocks[first].name, i - first + 1);
     }
-    qsort(blocks, (size_t)index->count, sizeof *blocks, by_place);
+    qsort(blocks, (size_t)count, sizeof *blocks, by_place);
 }
 
 static const Block *choose(const Index *index, const char *name)
 {
     if (!name)
-        return index->count == 1 ? index->blocks : NULL;
+        return index->count == 1 ? &index->blocks[0] : NULL;
     const Block *similar = NULL;
     for (int i = 0; i < index->count; i++) {
         const Block *block = &index->blocks[i];
@@ -142,10 +137,12 @@ static bool list_entries(Import *import, const Index *index, EntryReader *reader
 
 bool entries_read(Import *import, char *text, EntryReader *reader, void *result)
 {
-    Index index = {0};
+    Index index = {.blocks = memory_zeroed(strnlen(text, MOST_ENTRIES), sizeof(Block))};
     bool read = index_blocks(import, (Cursor){text, 1}, &index);
-    if (read) {
-        number_namesakes(&index);
+    if (index.count == 0) {
+        read = error_set(import->err, ERROR_INPUT, "it has no entries");
+    } else if (read) {
+        number_namesakes(index.blocks, index.count);
         const Block *block = choose(&index, import->entry);
         read = block ? read_block(import, block, reader, result) ||
                            error_prefix(import->err, "%s", block->name)

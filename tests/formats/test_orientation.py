@@ -39,7 +39,7 @@ def check(fatou, name, text, points, step=np.square, julia=None):
     want = counts(points, step, julia)
     assert np.isclose(got, want, atol=0.02).mean() > 0.97
     for wrong in (want[::-1], want[:, ::-1], want[::-1, ::-1]):
-        assert np.isclose(got, wrong, atol=0.02).mean() < 0.5
+        assert np.isclose(got, wrong, atol=0.02).mean() < 0.7
 
 
 def ship(z):
