@@ -95,17 +95,17 @@ static void number_namesakes(Block *blocks, int count)
     qsort(blocks, (size_t)count, sizeof *blocks, by_place);
 }
 
-static const Block *choose(const Index *index, const char *name)
+/* -1 if there is no such entry, or no name and several entries. */
+static int choose(const Index *index, const char *name)
 {
     if (!name)
-        return index->count == 1 ? &index->blocks[0] : NULL;
-    const Block *similar = NULL;
+        return index->count == 1 ? 0 : -1;
+    int similar = -1;
     for (int i = 0; i < index->count; i++) {
-        const Block *block = &index->blocks[i];
-        if (strcmp(block->name, name) == 0)
-            return block;
-        if (!similar && strcasecmp(block->name, name) == 0)
-            similar = block;
+        if (strcmp(index->blocks[i].name, name) == 0)
+            return i;
+        if (similar < 0 && strcasecmp(index->blocks[i].name, name) == 0)
+            similar = i;
     }
     return similar;
 }
@@ -143,10 +143,11 @@ bool entries_read(Import *import, char *text, EntryReader *reader, void *result)
         read = error_set(import->err, ERROR_INPUT, "it has no entries");
     } else if (read) {
         number_namesakes(index.blocks, index.count);
-        const Block *block = choose(&index, import->entry);
-        read = block ? read_block(import, block, reader, result) ||
-                           error_prefix(import->err, "%s", block->name)
-                     : list_entries(import, &index, reader);
+        int chosen = choose(&index, import->entry);
+        if (chosen < 0)
+            read = list_entries(import, &index, reader);
+        else if (!read_block(import, &index.blocks[chosen], reader, result))
+            read = error_prefix(import->err, "%s", index.blocks[chosen].name);
     }
     for (int i = 0; i < index.count; i++)
         free(index.blocks[i].name);
