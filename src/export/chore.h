@@ -1,7 +1,7 @@
 /* One piece of work on a thread of its own, so that files are written while the device draws. */
 #pragma once
 
-#include "base/error.h"
+#include "base/monitor.h"
 
 #include <pthread.h>
 
@@ -20,3 +20,5 @@ typedef struct {
 bool chore_start(Chore *chore, ChoreTask *task, void *context, Error *err);
 /* Waits for the task, if there is one, and fails if it did. */
 bool chore_wait(Chore *chore, Error *err);
+/* The same, unless the monitor asks to stop first: that leaves the task running. */
+bool chore_watch(Chore *chore, const Monitor *monitor, const char *stage, Error *err);

@@ -113,12 +113,6 @@ bool encoder_start(Encoder *encoder, const EncoderDesc *desc, const char *path, 
     return start_encoding(encoder, desc, desc->codec->container, path, err);
 }
 
-bool encoder_add(Encoder *encoder, const uint8_t *pixels)
-{
-    return fwrite(pixels, encoder->frame_bytes, 1, encoder->input) == 1 &&
-           fflush(encoder->input) == 0;
-}
-
 static bool explain_failure(FILE *log, int status, Error *err)
 {
     char words[MAX_LOG_BYTES + 1];
@@ -151,30 +145,52 @@ static bool await_exit(Encoder *encoder, int *status, const Monitor *monitor, Er
     return ended > 0 || error_set(err, ERROR_FAILED, "lost track of ffmpeg: %s", strerror(errno));
 }
 
-bool encoder_finish(Encoder *encoder, const Monitor *monitor, Error *err)
+/* A failure stays on the stream, because the explanation must wait for ffmpeg's exit. */
+static bool send_frame(void *context, Error *err)
+{
+    (void)err;
+    Encoder *encoder = context;
+    fwrite(encoder->pixels, encoder->frame_bytes, 1, encoder->input);
+    fflush(encoder->input);
+    return true;
+}
+
+bool encoder_add(Encoder *encoder, const uint8_t *pixels, const Monitor *monitor, Error *err)
+{
+    if (!chore_watch(&encoder->sending, monitor, "encoding", err))
+        return false;
+    if (ferror(encoder->input))
+        return encoder_finish(encoder, monitor, err);
+    encoder->pixels = pixels;
+    return chore_start(&encoder->sending, send_frame, encoder, err);
+}
+
+static bool end_input(Encoder *encoder, const Monitor *monitor, Error *err)
 {
     bool fed = !ferror(encoder->input);
     fed = fclose(encoder->input) == 0 && fed;
     encoder->input = NULL;
     int status = 0;
-    bool ok = await_exit(encoder, &status, monitor, err) &&
-              ((fed && status == 0) || explain_failure(encoder->log, status, err));
+    return await_exit(encoder, &status, monitor, err) &&
+           ((fed && status == 0) || explain_failure(encoder->log, status, err));
+}
+
+bool encoder_finish(Encoder *encoder, const Monitor *monitor, Error *err)
+{
+    bool ok = chore_watch(&encoder->sending, monitor, "encoding", err) &&
+              end_input(encoder, monitor, err);
     encoder_abandon(encoder);
     return ok;
 }
 
-void encoder_interrupt(const Encoder *encoder)
-{
-    /* Its whole group, in case "ffmpeg" is a script that starts the real one. */
-    if (encoder->process)
-        kill(-encoder->process, SIGKILL);
-}
-
 void encoder_abandon(Encoder *encoder)
 {
-    encoder_interrupt(encoder);
-    if (encoder->process)
+    if (encoder->process) {
+        /* Its whole group, in case "ffmpeg" is a script that starts the real one. */
+        kill(-encoder->process, SIGKILL);
         waitpid(encoder->process, NULL, 0);
+    }
+    chore_wait(&encoder->sending, &(Error){0});
     if (encoder->input)
         fclose(encoder->input);
     if (encoder->log)
@@ -197,10 +213,10 @@ bool encoder_check(const EncoderDesc *desc, const Monitor *monitor, Error *err)
     EncoderDesc small = *desc;
     small.width = small.height = CHECK_SIDE;
     Encoder encoder = {0};
-    if (!start_encoding(&encoder, &small, "-f null", "/dev/null", err))
-        return false;
-    encoder_add(&encoder, black);
-    return encoder_finish(&encoder, monitor, err);
+    bool ok = start_encoding(&encoder, &small, "-f null", "/dev/null", err) &&
+              encoder_add(&encoder, black, monitor, err) && encoder_finish(&encoder, monitor, err);
+    encoder_abandon(&encoder);
+    return ok;
 }
 
 bool encoder_join(const JoinDesc *desc, const Monitor *monitor, Error *err)

@@ -1,7 +1,7 @@
 /* Runs ffmpeg. Its failures are reported in its own words. SIGPIPE must be ignored. */
 #pragma once
 
-#include "base/monitor.h"
+#include "export/chore.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -25,12 +25,14 @@ typedef struct {
     int crf; /* lower is better and larger */
 } EncoderDesc;
 
-/* Starts zeroed. */
+/* Starts zeroed, and must not move. */
 typedef struct {
     pid_t process;
     FILE *input;
     FILE *log;
     size_t frame_bytes;
+    Chore sending;
+    const uint8_t *pixels;
 } Encoder;
 
 /* Fails with ERROR_INPUT unless the codec allows this size. */
@@ -40,14 +42,12 @@ bool encoder_check(const EncoderDesc *desc, const Monitor *monitor, Error *err);
 
 /* Starts writing `path`, whatever its ending. Follow with encoder_finish or encoder_abandon. */
 bool encoder_start(Encoder *encoder, const EncoderDesc *desc, const char *path, Error *err);
-/* Takes a frame of PIXELS_RGBA8, on any one thread. False means that ffmpeg has stopped reading,
- * and encoder_finish then says why. */
-bool encoder_add(Encoder *encoder, const uint8_t *pixels);
+/* Waits for ffmpeg to take the previous frame, then sends it these PIXELS_RGBA8 on another thread.
+ * They must stay as they are until the next call returns. */
+bool encoder_add(Encoder *encoder, const uint8_t *pixels, const Monitor *monitor, Error *err);
 /* These two leave a zeroed Encoder. */
 bool encoder_finish(Encoder *encoder, const Monitor *monitor, Error *err);
 void encoder_abandon(Encoder *encoder);
-/* Kills ffmpeg, so that an encoder_add on another thread returns. */
-void encoder_interrupt(const Encoder *encoder);
 
 typedef struct {
     const Codec *codec;

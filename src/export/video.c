@@ -9,6 +9,7 @@
 #include "formats/png.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* A video is encoded in parts of this length: the most that an interruption loses. */
@@ -18,12 +19,10 @@
 
 /* A frame on its way to a PNG or to ffmpeg. */
 typedef struct {
-    Chore chore;
     uint8_t *pixels;
+    Chore chore; /* saves a PNG, from these and the next two */
     char *path;
     Scene scene;
-    Encoder *encoder;
-    bool refused; /* by the encoder */
 } Slot;
 
 typedef struct {
@@ -159,28 +158,13 @@ static bool load_frame(const Video *video, int frame, Slot *slot)
     return ok;
 }
 
-static bool pipe_slot(void *context, Error *err)
-{
-    (void)err;
-    Slot *slot = context;
-    slot->refused = !encoder_add(slot->encoder, slot->pixels);
-    return true;
-}
-
-/* Draws into one slot while the other is piped. It ends early, without failing, if ffmpeg stops
- * reading: encoder_finish has the explanation. */
+/* Draws into one slot while the other is being sent. */
 static bool pipe_frames(Video *video, Encoder *encoder, int first, int end, Error *err)
 {
     for (int frame = first; frame < end; frame++) {
         Slot *slot = &video->slots[frame % 2];
-        Slot *previous = &video->slots[(frame + 1) % 2];
         if ((!load_frame(video, frame, slot) && !draw_frame(video, frame, slot, err)) ||
-            !chore_wait(&previous->chore, err))
-            return false;
-        if (previous->refused)
-            return true;
-        slot->encoder = encoder;
-        if (!chore_start(&slot->chore, pipe_slot, slot, err) || !count_frame(video, err))
+            !encoder_add(encoder, slot->pixels, &video->monitor, err) || !count_frame(video, err))
             return false;
     }
     return true;
@@ -231,11 +215,8 @@ static bool encode_part(Video *video, int part, Error *err)
     Encoder encoder = {0};
     bool ok = outfile_open(&file, path, err) &&
               encoder_start(&encoder, &video->encoding, file.temporary, err) &&
-              pipe_frames(video, &encoder, first, first + frames_in_part(video, part), err);
-    if (!ok)
-        encoder_interrupt(&encoder);
-    ok = wait_for_slots(video, err) && ok && encoder_finish(&encoder, &video->monitor, err) &&
-         outfile_commit(&file, err);
+              pipe_frames(video, &encoder, first, first + frames_in_part(video, part), err) &&
+              encoder_finish(&encoder, &video->monitor, err) && outfile_commit(&file, err);
     encoder_abandon(&encoder);
     outfile_discard(&file);
     free(path);

@@ -14,8 +14,8 @@ def disk_of():
 @pytest.fixture
 def stop(fatou):
     """Starts a command, signals it once a file matches `pattern`, and returns its status."""
-    def run(args, pattern, signal):
-        with fatou.start(*args) as process:
+    def run(args, pattern, signal, **options):
+        with fatou.start(*args, **options) as process:
             try:
                 deadline = time.monotonic() + 120
                 while not any(fatou.folder.glob(pattern)):

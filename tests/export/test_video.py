@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+FFMPEG = shutil.which("ffmpeg")
 WIDTH, HEIGHT = 64, 36
 SCENE = ("--re=-0.745", "--im=0.113", "--zoom=20", "--iterations=150", f"--size={WIDTH}x{HEIGHT}")
 RUN = ("--backend=cpu", "--threads=1")
@@ -42,8 +43,7 @@ def difference(a, b):
 def fake_ffmpeg(folder, script):
     """An environment whose ffmpeg passes the first check, and then runs `script`."""
     path = folder / "ffmpeg"
-    path.write_text(f'#!/bin/sh\ncase "$*" in *"-f null"*) exec {shutil.which("ffmpeg")} "$@";; '
-                    f'esac\n{script}\n')
+    path.write_text('#!/bin/sh\ncase "$*" in *"-f null"*) exec cat >/dev/null;; esac\n' + script)
     path.chmod(0o755)
     return {"PATH": f"{folder}:{os.environ['PATH']}"}
 
@@ -62,7 +62,7 @@ def test_the_last_frame_and_the_hold_are_the_scenes_picture(fatou):
 @pytest.mark.parametrize("motion", [(), ("--spin=60", "--mirror", "--drift=0.1"),
                                     ("--from-zoom=400",)])
 def test_frames_from_keys_match_frames_drawn_afresh(fatou, motion):
-    fatou(*ZOOM, "--mapping=log", "--period=4", *motion, "-o", "frames")
+    fatou(*ZOOM, "--mapping=log", "--palette-period=4", *motion, "-o", "frames")
     frames = frames_in(fatou.folder / "frames")
     for number in (0, 5, 13, 24, 37):
         fatou("render", f"frames/frame-{number:06}.png", *RUN, "--samples=16", "-o", "fresh.png")
@@ -93,7 +93,7 @@ def test_shards_and_a_resumed_run_give_the_files_of_one_run(fatou):
 def test_another_jobs_folder_is_refused(fatou):
     fatou(*ZOOM, "--shard=1/20", "-o", "frames")
     before = contents(fatou.folder / "frames")
-    for change in ("--fps=11", "--zoom=21", "--shift=0.37"):
+    for change in ("--fps=11", "--zoom=21", "--palette-shift=0.37"):
         assert "different video" in fatou(*ZOOM, change, "-o", "frames", status=2).stderr
     assert contents(fatou.folder / "frames") == before
 
@@ -118,14 +118,19 @@ def test_an_encoded_video_has_every_frame_in_true_colour(fatou, name):
 
 
 @pytest.mark.parametrize("how, status", [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
-def test_a_stopped_video_spares_the_old_file_and_resumes(fatou, stop, how, status):
-    job = (*ZOOM, "--seconds=12", "--fps=5", "-o", "a.mp4")
+def test_a_stopped_video_spares_the_old_file_and_resumes(fatou, stop, tmp_path_factory, how,
+                                                         status):
+    hang_on_the_second_part = f"""
+        mkdir begun && exec {FFMPEG} "$@"
+        touch hung
+        while kill -0 $PPID; do sleep 0.05; done"""
+    env = fake_ffmpeg(tmp_path_factory.mktemp("bin"), hang_on_the_second_part)
     (fatou.folder / "a.mp4").write_text("old")
-    assert stop(job, "a.mp4.frames/part-*", how) == status
+    assert stop((*ZOOM, "-o", "a.mp4"), "hung", how, env=env) == status
     assert (fatou.folder / "a.mp4").read_text() == "old"
-    assert 0 < drawn(fatou(*job)) <= 50
-    assert len(decode(fatou.folder / "a.mp4")) == 60
-    assert os.listdir(fatou.folder) == ["a.mp4"]
+    assert drawn(fatou(*ZOOM, "-o", "a.mp4")) == 20
+    assert len(decode(fatou.folder / "a.mp4")) == 40
+    assert sorted(os.listdir(fatou.folder)) == ["a.mp4", "begun", "hung"]
 
 
 def test_a_missing_ffmpeg_is_reported_before_any_work(fatou):
