@@ -156,8 +156,28 @@ static bool time_baseline(const BenchDesc *desc, BenchResult *result, Error *err
     return ok;
 }
 
+static bool time_window(const BenchDesc *desc, WindowTimes *times, Error *err)
+{
+    WindowBenchDesc window = {desc->scene, desc->device, desc->precision, desc->monitor};
+    if (desc->frames == BENCH_FLIGHT)
+        return window_bench_flight(&window, times, err);
+    return window_bench_frames(&window, desc->frame_count ? desc->frame_count : WINDOW_FRAMES,
+                               times, err);
+}
+
 bool bench_scene(const BenchDesc *desc, BenchResult *result, Error *err)
 {
-    return time_offscreen(desc, result, err) &&
-           (!desc->baseline || time_baseline(desc, result, err));
+    /* The window comes first, so that a missing display is reported at once. */
+    WindowTimes window = {0};
+    bool ok = (desc->frames == BENCH_OFFSCREEN || time_window(desc, &window, err)) &&
+              time_offscreen(desc, result, err) &&
+              (!desc->baseline || time_baseline(desc, result, err));
+    if (ok && window.frame_count > 0) {
+        result->frame_p50_ms = percentile(window.frame_ms, window.frame_count, 0.5);
+        result->frame_p99_ms = percentile(window.frame_ms, window.frame_count, 0.99);
+        result->frame_max_ms = percentile(window.frame_ms, window.frame_count, 1);
+        result->blur = window.blur;
+    }
+    free(window.frame_ms);
+    return ok;
 }

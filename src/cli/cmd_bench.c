@@ -14,6 +14,14 @@ static const char *const suite[] = {"classic"};
 
 static bool read_options(const Invocation *invocation, BenchDesc *desc, Error *err)
 {
+    bool window = invocation_value(invocation, "window") != NULL;
+    bool flight = invocation_value(invocation, "flight") != NULL;
+    if (window && flight)
+        return error_set(err, ERROR_INPUT, "give --window or --flight, not both");
+    if (flight && !invocation->scene_given)
+        return error_set(err, ERROR_INPUT, "--flight needs a scene to fly to, such as a --preset");
+    if (window || flight)
+        desc->frames = flight ? BENCH_FLIGHT : BENCH_WINDOW;
     int64_t frames = 0;
     if (!invocation_integer(invocation, "frames", 1, 100000, &frames, err))
         return false;
@@ -78,6 +86,8 @@ static const Option options[] = {
     {"json", NULL, "print one JSON object instead of a table", 0},
     {"frames", "N", "how many frames to time; by default, about a second's worth", 0},
     {"baseline", NULL, "also time a plain scalar loop on the CPU, with the same threads", 0},
+    {"window", NULL, "time real frames in a window, with mapping and drawing", 0},
+    {"flight", NULL, "time the window as it flies through the last 60 doublings to the scene", 0},
     {0},
 };
 

@@ -157,6 +157,12 @@ bool engine_finish(Engine *engine, const Monitor *monitor, Error *err)
     return true;
 }
 
+static void describe_smoothing(const Engine *engine, double of_pass, EngineStatus *status)
+{
+    status->stage = "Anti-aliasing";
+    status->progress = fmin((engine->samples - 1 + of_pass) / (engine_samples(engine) - 1), 1);
+}
+
 static void describe_task(const Engine *engine, const SamplerStatus *request, EngineStatus *status)
 {
     status->progress = request->progress;
@@ -165,8 +171,7 @@ static void describe_task(const Engine *engine, const SamplerStatus *request, En
     } else if (engine->task.kind == TASK_PROBE) {
         status->stage = engine->probe.searching ? "Finding the limit" : "Surveying";
     } else if (engine->task.kind == TASK_SMOOTH) {
-        status->stage = "Anti-aliasing";
-        status->progress = (engine->samples - 1 + request->progress) / (engine_samples(engine) - 1);
+        describe_smoothing(engine, request->progress, status);
     }
 }
 
@@ -178,10 +183,8 @@ EngineStatus engine_status(const Engine *engine)
     status.progress = engine->finished ? 1 : 0;
     status.iterations = engine_limit(engine, &engine->scene);
     if (engine->task.kind == TASK_NONE) {
-        if (!engine->finished && engine->samples > 1 && engine->still_frames > 0) {
-            status.stage = "Anti-aliasing";
-            status.progress = fmin((double)engine->samples / engine_samples(engine), 1);
-        }
+        if (!engine->finished && schedule_next(engine).kind == TASK_SMOOTH)
+            describe_smoothing(engine, 0, &status);
         return status;
     }
     SamplerStatus request = sampler_status(engine->sampler);
