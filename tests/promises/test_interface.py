@@ -1,0 +1,78 @@
+"""What scripts depend on. Add to these lists; never take from them."""
+import json
+import re
+
+import pytest
+
+SCENE = """preset= entry= formula= power= julia= mandelbrot iterations= bailout= re= im= zoom=
+    rotate= mirror no-mirror stretch= stretch-angle= size= samples= palette= mapping=
+    palette-density= palette-shift= palette-period= inside= inside-colour= relief= light-angle=
+    outline= outline-width= outline-colour= stripes= stripe-density= traps= trap-shape= glow=
+    glow-radius= """
+EVERY_COMMAND = "backend= device= threads= precision= help version manual completion "
+OPTIONS = {
+    "": SCENE + "resume",
+    "render": SCENE + "output= bits=",
+    "video": SCENE + """output= seconds= fps= from-zoom= julia-to= ease= hold= spin= drift= crf=
+        shard=""",
+    "show": SCENE,
+    "find": SCENE + "depth=",
+    "bench": SCENE + "json frames= baseline window flight",
+    "selftest": "",
+    "devices": "",
+}
+
+
+def options_of(fatou, command):
+    return set(re.findall(r"^  (?:-\w, )?--([\w-]+=?)", fatou(*command.split(), "--help").stdout,
+                          re.MULTILINE))
+
+
+@pytest.mark.parametrize("command", OPTIONS)
+def test_commands_keep_their_options(fatou, command):
+    assert options_of(fatou, command) >= set((EVERY_COMMAND + OPTIONS[command]).split())
+
+
+@pytest.mark.parametrize("command, needs", [
+    ("", []), ("render", ["-o", "a.png"]), ("video", ["-o", "a"]), ("find", []), ("bench", []),
+])
+def test_nonsense_in_any_option_is_status_2_and_names_it(fatou, tmp_path, command, needs):
+    shared = options_of(fatou, "show") if command else set()
+    for option in options_of(fatou, command) - shared - {"output="}:
+        if option.endswith("="):
+            result = fatou(*command.split(), *needs, f"--{option}nan", status=2)
+            assert f"--{option[:-1]}" in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_version(fatou):
+    assert re.fullmatch(r"fatou \d+\.\d+\.\d+\n", fatou("--version").stdout)
+
+
+def test_keys_of_bench(fatou):
+    result = json.loads(fatou("bench", "--mandelbrot", "--size=32x18", "--backend=cpu",
+                              "--frames=2", "--baseline", "--json").stdout)
+    times = [result[f"{stage}_ms"]
+             for stage in ("reference", "table", "iterate", "colour", "cold", "baseline")]
+    times += [result["frame_ms"][key] for key in ("p50", "p99", "max")]
+    assert all(time >= 0 for time in times)
+    assert result["device"] and result["precision"] in ("single", "double")
+
+
+@pytest.mark.parametrize("args, status", [
+    ("show", 0),
+    ("devices", 0),
+    ("", 1),  # there is no display
+    ("selftest --backend=cuda", 1),
+    ("render --size=8x8 -o nowhere/a.png", 1),
+    ("find --re=5 --im=5 --zoom=100", 1),
+    ("render", 2),
+    ("render -o a.jpg", 2),
+    ("show missing.toml", 2),
+    ("missing.toml", 2),
+    ("--nonsense", 2),
+])
+def test_exit_statuses(fatou, args, status):
+    """Status 130 is in cli/test_terminal.py."""
+    result = fatou(*args.split(), env={"CUDA_VISIBLE_DEVICES": ""}, status=status)
+    assert status == 0 or result.stderr.startswith("fatou: ")
