@@ -63,7 +63,8 @@ static void add_setting(OptionList *list, const Setting *setting)
         listed.fixed = "true";
         add(list, listed);
         listed.owned_name = text_format("no-%s", setting->key);
-        listed.option = (Option){listed.owned_name, NULL, "do not, even if the preset or FILE does", 0};
+        listed.option =
+            (Option){listed.owned_name, NULL, "do not, even if the preset or FILE does", 0};
         listed.fixed = "false";
     } else if (strcmp(setting->key, "julia") == 0) {
         add(list, listed);
