@@ -16,7 +16,7 @@
 /* How much finer the probe is with glow. Odd, so that it still has the survey's own samples. */
 #define GLOW_FINENESS 3
 #define GLOW_WIDEST_ASPECT 32
-#define GLOW_GAIN 1.5
+#define GLOW_GAIN 2
 
 struct Painter {
     Device *device;

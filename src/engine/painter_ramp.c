@@ -14,6 +14,9 @@
  * samples enter and leave the view. */
 typedef struct {
     double low, spread, high;
+    /* log2 of the count that starts the automatic palette. Only views of the whole set move it, so
+     * that they begin alike at any power and bailout. */
+    double origin;
     double quantiles[QUANTILES]; /* each stands for the middle of its share */
 } Survey;
 
@@ -37,6 +40,7 @@ static Survey survey_counts(const Count *sorted, int count)
         count = 1;
     }
     Survey survey = {.low = mean_between(sorted, count, 0, 0.02)};
+    survey.origin = log2(1 + fmin(fmax(survey.low, 0), 3));
     survey.high = fmax(mean_between(sorted, count, 0.9, 0.97), survey.low + LEAST_SPREAD);
     for (int i = 0; i < QUANTILES; i++)
         survey.quantiles[i] =
@@ -78,7 +82,7 @@ static double automatic_position(const Survey *survey, double count)
 {
     double size = fmax(count, 0) + 1;
     double coarsest = log2(size);
-    double position = TURNS_PER_DOUBLING * (coarsest - 2);
+    double position = TURNS_PER_DOUBLING * (coarsest - survey->origin);
     double above = count - survey->low;
     double scale = sqrt(above * above / 6 + survey->spread * survey->spread * 0.6);
     if (scale >= size)

@@ -104,10 +104,13 @@ KERNEL_FN Rgb layer_inside(const Layers *layers, const Detail *detail)
     return rgb_screen(layers->inside_colour, rgb_scale(deep, 0.85F));
 }
 
-/* What a colour gives to the glow: the bright parts give far more than their share. */
+/* What a colour gives to the glow: the bright parts give far more than their share. Most of the
+ * white is taken out first, since a white glow looks like fog. */
 KERNEL_FN Rgb glow_emitted(Rgb colour)
 {
-    return rgb_scale(colour, rgb_luminance(colour));
+    float white = 0.75F * at_most(colour.r, at_most(colour.g, colour.b));
+    float brightest = at_least(colour.r, at_least(colour.g, colour.b));
+    return rgb_scale(rgb_of(colour.r - white, colour.g - white, colour.b - white), brightest);
 }
 
 KERNEL_FN Rgb halo_cell(const Halo *halo, int index)

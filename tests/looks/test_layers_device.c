@@ -247,8 +247,8 @@ static void glow_is_a_convolution_that_does_not_wrap_round(void **state)
         if (x < 0.95 || y < 0.2)
             assert_near(light[i].r + light[i].g + light[i].b, 0, 1e-5);
         else
-            assert_near(light[i].b, lamp(x, y).count == 5 ? 1 : 0.75 * glow_by_summing(x, y),
-                        0.005);
+            assert_near(light[i].b, lamp(x, y).count == 5 ? 1 : 0.25 * glow_by_summing(x, y),
+                        0.002);
     }
     free(light);
 }

@@ -1,0 +1,53 @@
+"""Looks as the render command draws them, from real orbits."""
+import numpy as np
+import pytest
+from PIL import Image
+
+SHALLOW = ["--re=-0.16", "--im=1.035", "--zoom=60", "--iterations=500"]
+DEEP = ["--re=0", "--im=1", "--zoom=1e400", "--iterations=3000"]
+
+
+def picture(fatou, *args, size="96x54"):
+    fatou("render", "--backend=cpu", f"--size={size}", *args, "-o", "out.png")
+    with Image.open(fatou.folder / "out.png") as image:
+        return np.asarray(image.convert("RGB")).astype(float)
+
+
+def shrunk(levels, factor):
+    light = np.where(levels <= 10, levels / 255 / 12.92, ((levels / 255 + 0.055) / 1.055) ** 2.4)
+    rows, width, _ = light.shape
+    light = light.reshape(rows // factor, factor, width // factor, factor, 3).mean(axis=(1, 3))
+    return 255 * np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+
+
+@pytest.mark.parametrize("view", [SHALLOW, DEEP], ids=["shallow", "deep"])
+@pytest.mark.parametrize("layer", [
+    "--mapping=linear", "--mapping=root", "--mapping=log", "--mapping=histogram", "--relief=0",
+    "--outline=1 --outline-width=10", "--stripes=1", "--traps=1", "--glow=1"])
+def test_each_layer_shows_alike_at_both_precisions(fatou, view, layer):
+    single = picture(fatou, *view, *layer.split(), "--precision=single")
+    double = picture(fatou, *view, *layer.split(), "--precision=double")
+    assert np.abs(single - picture(fatou, *view)).mean() > 1
+    assert np.median(np.abs(single - double)) <= 1
+
+
+@pytest.mark.parametrize("view", [SHALLOW, DEEP], ids=["shallow", "deep"])
+def test_relief_from_neighbours_agrees_with_the_distance_estimate(fatou, view):
+    size = "320x180"
+    flat = picture(fatou, *view, "--rotate=40", "--relief=0", size=size)
+    neighbours = picture(fatou, *view, "--rotate=40", size=size)
+    estimated = picture(fatou, *view, "--rotate=40", "--outline=1e-9", size=size)
+    assert np.abs(neighbours - estimated).mean() < np.abs(neighbours - flat).mean() / 3
+
+
+@pytest.mark.parametrize("look", ["", "--stripes=0.5 --outline=0.5 --glow=0.5 --mapping=histogram"])
+def test_four_times_the_size_shrinks_to_the_same_picture(fatou, look):
+    small = picture(fatou, *SHALLOW, *look.split(), "--samples=16", size="160x90")
+    large = picture(fatou, *SHALLOW, *look.split(), size="640x360")
+    assert np.abs(shrunk(small, 2) - shrunk(large, 8)).mean() < 2
+
+
+def test_a_palette_is_saved_as_its_colours(fatou):
+    colours = fatou.scene("--palette=Ember")["palette"]
+    assert colours.startswith("#")
+    assert (picture(fatou, f"--palette={colours}") == picture(fatou, "--palette=ember")).all()
