@@ -7,6 +7,7 @@
 #endif
 
 #include "backend/cpu.h"
+#include "backend/cpu_kernels.h"
 #include "backend/paint.h"
 #include "base/memory.h"
 
@@ -62,26 +63,34 @@ __attribute__((target("avx2"))) static void paint_task_avx2(void *job, int task)
     paint_rows(job, task);
 }
 
-__attribute__((target("avx512f,avx512vl,avx512bw,avx512dq"))) static void
-paint_task_avx512(void *job, int task)
+__attribute__((target("avx512f,avx512vl,avx512dq"))) static void paint_task_avx512(void *job,
+                                                                                   int task)
 {
     paint_rows(job, task);
 }
 #endif
 
+/* The instruction set that the device iterates with. */
+static PoolTask *task_for(const Device *device)
+{
+#ifdef __x86_64__
+    const CpuKernels *kernels = ((const CpuDevice *)device)->kernels;
+    if (kernels->in_floats == walk_avx512_32)
+        return paint_task_avx512;
+    if (kernels->in_floats == walk_avx2_32)
+        return paint_task_avx2;
+#else
+    (void)device;
+#endif
+    return paint_task;
+}
+
 static bool paint(Device *device, const PaintJob *job, Error *err)
 {
     (void)err;
-    PoolTask *task = paint_task;
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2"))
-        task = paint_task_avx2;
-    if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
-        __builtin_cpu_supports("avx512dq"))
-        task = paint_task_avx512;
-#endif
     PaintJob shared = *job;
-    pool_run(cpu_pool(device), (job->rows + ROWS_PER_TASK - 1) / ROWS_PER_TASK, task, &shared);
+    pool_run(cpu_pool(device), (job->rows + ROWS_PER_TASK - 1) / ROWS_PER_TASK, task_for(device),
+             &shared);
     return true;
 }
 

@@ -147,6 +147,7 @@ static Layers layers_of(const Look *look, Ramp ramp)
         .ramp = ramp,
         .details = look_details(look).wanted,
         .relief = (float)look->relief,
+        .relief_height = (float)(look->relief_height / 500),
         .light_x = (float)cos(light),
         .light_y = (float)sin(light),
         .outline = (float)look->outline,

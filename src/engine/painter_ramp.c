@@ -70,7 +70,7 @@ static double wave(double phase)
  */
 static double ripple_weight(int octave, double finest)
 {
-    return smooth_step((octave - finest) / RIPPLE_FADE + 0.5);
+    return smooth_step((octave - finest) * (1 / RIPPLE_FADE) + 0.5);
 }
 
 /* A logarithm of the count suits a shallow view, but in a deep one it gives a single colour.
@@ -144,12 +144,14 @@ static void fill_side(const Look *look, const Survey *survey, double base, doubl
                       RampPiece *pieces)
 {
     const double lowest_count = -64;
+    double count = base;
     double start = look->density * position_of(look, survey, base) + look->shift;
     for (int knot = 0; knot < RAMP_SIDE; knot++) {
-        double count = base + direction * ramp_knot_distance(knot + 1);
         double end = start;
-        if (base + direction * ramp_knot_distance(knot) > lowest_count)
+        if (count > lowest_count) {
+            count = base + direction * ramp_knot_distance(knot + 1);
             end = look->density * position_of(look, survey, count) + look->shift;
+        }
         double rise = fabs(end - start) < STEEPEST_RISE ? end - start : STEEPEST_RISE;
         pieces[knot] = (RampPiece){(float)(start - floor(start)), (float)rise};
         start = end;

@@ -84,6 +84,7 @@ Scene keys_scene(const Timeline *timeline, int intervals, int key)
     scene.look = frame.look;
     scene.look.outline_width *= frame_size / growth;
     scene.look.glow_radius *= frame_size / growth;
+    scene.look.relief_height *= frame_size / growth;
     scene.look.light_angle += atan2(m.yx, m.xx) * 180 / M_PI;
     scene_release(&frame);
     return scene;

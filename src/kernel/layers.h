@@ -15,6 +15,7 @@ typedef struct {
     Ramp ramp;
     bool details; /* whether the layers read Details */
     float relief, light_x, light_y;
+    float relief_height; /* of one iteration */
     float outline, outline_width;
     Rgb outline_colour;
     float stripes, traps;
@@ -48,15 +49,14 @@ KERNEL_FN Rgb rgb_shadowed(Rgb colour, float depth)
     return rgb_mix(colour, deepest, depth);
 }
 
-#define RELIEF_HEIGHT 0.015F /* of one iteration */
-#define RELIEF_CLIFF 0.015F  /* the run of a slope, for a rise of 1, that gets half the light */
+#define RELIEF_CLIFF 0.015F /* the run of a slope, for a rise of 1, that gets half the light */
 
 /* Lights the count as a landscape whose ridges are the boundary. Level ground keeps its colour.
  * Cliffs are too narrow to see, and lit in full they would only sparkle. */
 KERNEL_FN Rgb layer_relief(const Layers *layers, Rgb colour, Slope slope)
 {
-    float x = at_most(at_least(slope.x * RELIEF_HEIGHT, -1e9F), 1e9F);
-    float y = at_most(at_least(slope.y * RELIEF_HEIGHT, -1e9F), 1e9F);
+    float x = at_most(at_least(slope.x * layers->relief_height, -1e9F), 1e9F);
+    float y = at_most(at_least(slope.y * layers->relief_height, -1e9F), 1e9F);
     float length = sqrtf(1 + x * x + y * y);
     float up = 1 / length;
     float facing = -(x * layers->light_x + y * layers->light_y) * up / (1 + RELIEF_CLIFF * length);

@@ -24,7 +24,8 @@ typedef struct {
     double shift; /* the setting is from 0 to 1, but any value may be drawn */
 
     double relief;
-    double light_angle; /* in degrees, anticlockwise from the right of the screen */
+    double relief_height; /* of one iteration, in thousandths of the height */
+    double light_angle;   /* in degrees, anticlockwise from the right of the screen */
     double outline;
     double outline_width; /* in thousandths of the height */
     uint8_t outline_colour[3];

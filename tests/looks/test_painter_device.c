@@ -1,6 +1,7 @@
 /* What holds for a whole picture, whichever layers it has. */
 #include "support/easel.h"
 
+#include "backend/cpu_kernels.h"
 #include "backend/paint.h"
 #include "base/memory.h"
 
@@ -33,11 +34,11 @@ static double levels_apart(Rgb a, Rgb b)
 
 static double mean_levels_apart(Easel first, Easel second)
 {
-    Rgb *a = easel_light(&first);
-    Rgb *b = easel_light(&second);
+    uint8_t *a = easel_pixels(&first, PIXELS_RGBA8, NULL);
+    uint8_t *b = easel_pixels(&second, PIXELS_RGBA8, NULL);
     double sum = 0;
-    for (int i = 0; i < first.width * first.height; i++)
-        sum += levels_apart(a[i], b[i]);
+    for (int i = 0; i < 4 * first.width * first.height; i++)
+        sum += abs(a[i] - b[i]);
     free(a);
     free(b);
     return sum / (first.width * first.height);
@@ -282,18 +283,23 @@ static void glow_survives_a_missing_fft_library(void **state)
     free(fallen_back);
 }
 
-static void it_matches_one_cpu_thread(void **state)
+static void it_matches_one_thread_of_each_instruction_set(void **state)
 {
-    Error err = {0};
-    Device *cpu = device_open(&(DeviceDesc){.backend = "cpu", .threads = 1}, NULL, &err);
-    assert_ok(cpu, err);
     const Easel easels[] = {julia(state, "", 0), julia(state, "", 4), julia(state, EVERY_LAYER, 4)};
-    for (size_t i = 0; i < COUNT_OF(easels); i++) {
-        Easel witness = easels[i];
-        witness.device = cpu;
-        assert_near(mean_levels_apart(easels[i], witness), 0, 0.02);
+    for (const CpuKernels *set = cpu_kernel_sets; set->name; set++) {
+        if (!set->usable())
+            continue;
+        Error err = {0};
+        DeviceDesc desc = {.backend = "cpu", .threads = 1, .instructions = set->name};
+        Device *cpu = device_open(&desc, NULL, &err);
+        assert_ok(cpu, err);
+        for (size_t i = 0; i < COUNT_OF(easels); i++) {
+            Easel witness = easels[i];
+            witness.device = cpu;
+            assert_near(mean_levels_apart(easels[i], witness), 0, 0.05);
+        }
+        device_close(cpu);
     }
-    device_close(cpu);
 }
 
 int main(int argc, char **argv)
@@ -312,7 +318,7 @@ int main(int argc, char **argv)
         cmocka_unit_test_prestate(automatic_colours_are_varied_and_stay_put_in_a_zoom, device),
         cmocka_unit_test_prestate(extremes_give_finite_colours, device),
         cmocka_unit_test_prestate(glow_survives_a_missing_fft_library, device),
-        cmocka_unit_test_prestate(it_matches_one_cpu_thread, device),
+        cmocka_unit_test_prestate(it_matches_one_thread_of_each_instruction_set, device),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     device_close(device);
