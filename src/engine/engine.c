@@ -54,11 +54,11 @@ void engine_set_scene(Engine *engine, const Scene *scene)
     bool same_counts = old->re && scene_same_counts(old, scene);
     bool same_look = old->re && look_equal(&old->look, &scene->look);
     if (!same_counts) {
-        engine->still_frames = -1;
+        engine->view_calm = (Calm){0};
         restart_timing(engine);
     }
     if (!same_look)
-        engine->same_look_frames = -1;
+        engine->look_calm = (Calm){0};
     if (!same_counts || !same_look || old->samples != scene->samples) {
         scene_assign(&engine->scene, scene);
         engine->finished = false;
@@ -94,17 +94,17 @@ void engine_forget(Engine *engine, Forget what)
 
 static void note_frame(Engine *engine, double now, double budget_ms)
 {
-    engine->still_frames += engine->still_frames < FRAMES_TO_REST;
-    engine->same_look_frames += engine->same_look_frames < FRAMES_TO_REST;
-    if (engine->last_frame.re) {
-        Affine change = {.linear = {.xx = 1, .yy = 1}};
-        if (engine->still_frames == 0)
-            change = view_between(&engine->last_frame, &engine->scene);
-        pace_note_frame(&engine->pace, change, now - engine->last_frame_at, budget_ms);
-    }
-    if (engine->still_frames == 0)
-        scene_assign(&engine->last_frame, &engine->scene);
+    double frame_ms = now - engine->last_frame_at;
     engine->last_frame_at = now;
+    bool moved = engine->view_calm.frames == 0;
+    Affine change = {.linear = {.xx = 1, .yy = 1}};
+    if (moved && engine->last_frame.re)
+        change = view_between(&engine->last_frame, &engine->scene);
+    if (moved)
+        scene_assign(&engine->last_frame, &engine->scene);
+    pace_note_frame(&engine->pace, change, frame_ms, budget_ms);
+    calm_note_frame(&engine->view_calm, frame_ms);
+    calm_note_frame(&engine->look_calm, frame_ms);
 }
 
 static bool work_until(Engine *engine, double deadline, Error *err)
@@ -147,6 +147,7 @@ bool engine_step(Engine *engine, double budget_ms, Error *err)
 
 bool engine_finish(Engine *engine, const Monitor *monitor, Error *err)
 {
+    engine->view_calm = engine->look_calm = CALM_FOR_EVER;
     while (!engine->finished) {
         if (!engine_step(engine, FINISH_SLICE_MS, err))
             return false;

@@ -5,10 +5,6 @@
 #include "engine/pace.h"
 #include "engine/probe.h"
 
-/* A view rests once it has stayed the same for this many frames, and so does a look. One frame is
- * too few: a mouse may report less often than the screen refreshes. */
-#define FRAMES_TO_REST 2
-
 typedef enum {
     TASK_NONE,    /* nothing is left to do */
     TASK_REST,    /* nothing is worth doing in this frame */
@@ -50,7 +46,7 @@ struct Engine {
     Pace pace;
     Scene last_frame; /* the scene at the previous step */
     double last_frame_at;
-    int still_frames, same_look_frames;
+    Calm view_calm, look_calm;
     double probe_ms, since_probe_ms;
 
     EngineStatus spent; /* by requests that have ended */

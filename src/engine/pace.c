@@ -4,6 +4,7 @@
 
 #define SHORTEST_PICTURE_MS 40
 #define LONGEST_PICTURE_MS 160
+#define REST_AFTER_MS 40
 #define COARSEST_SPACING 32
 #define FINEST_COARSE_SPACING 1.1 /* any finer, and resampling blurs more than it saves */
 #define REFINEMENT 2.5            /* between the spacings of one resting picture and the next */
@@ -19,6 +20,20 @@ static double clamp(double value, double low, double high)
 static double blend(double old, double fresh, double weight)
 {
     return old > 0 ? old + weight * (fresh - old) : fresh;
+}
+
+void calm_note_frame(Calm *calm, double frame_ms)
+{
+    if (calm_has_lasted(*calm))
+        return;
+    calm->ms += calm->frames > 0 ? frame_ms : 0;
+    calm->frames++;
+}
+
+/* A mouse may report less often than frames are drawn, and one slow frame proves nothing. */
+bool calm_has_lasted(Calm calm)
+{
+    return calm.frames > 2 && calm.ms >= REST_AFTER_MS;
 }
 
 double change_magnification(Affine change)

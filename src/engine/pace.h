@@ -33,6 +33,17 @@ double pace_lead(const Pace *pace, double wait_ms);
 /* Whether to probe again in motion, given the work spent on the last probe and since. */
 bool pace_probe_due(Affine change, double probe_ms, double since_ms);
 
+/* How long something has stayed the same. Zeroed, it has just changed. */
+typedef struct {
+    int frames;
+    double ms;
+} Calm;
+
+#define CALM_FOR_EVER ((Calm){.frames = 1000, .ms = 1e6})
+
+void calm_note_frame(Calm *calm, double frame_ms);
+bool calm_has_lasted(Calm calm);
+
 /* How much larger things look after the change. */
 double change_magnification(Affine change);
 /* Whether the two views are too far apart for one to say anything about the other. */

@@ -60,7 +60,7 @@ static bool needs_probe(const Engine *engine)
 
 static bool is_moving(const Engine *engine)
 {
-    return engine->desc.live && engine->still_frames < FRAMES_TO_REST;
+    return engine->desc.live && !calm_has_lasted(engine->view_calm);
 }
 
 static bool probe_is_of_view(const Shot *probe, const Scene *scene)
@@ -122,7 +122,7 @@ static Task next_at_rest(const Engine *engine)
     }
     if (engine->samples >= engine_samples(engine))
         return (Task){.kind = TASK_NONE};
-    bool cycling = engine->desc.live && engine->same_look_frames < FRAMES_TO_REST;
+    bool cycling = engine->desc.live && !calm_has_lasted(engine->look_calm);
     return (Task){.kind = cycling ? TASK_REST : TASK_SMOOTH};
 }
 

@@ -101,6 +101,22 @@ static void probes_when_it_is_cheap_or_the_view_has_moved_far(void **state)
     assert_true(pace_probe_due(pan_by(NAN), 20, 50));
 }
 
+static int frames_to_rest(double frame_ms)
+{
+    Calm calm = {0};
+    int frames = 0;
+    for (; !calm_has_lasted(calm); frames++)
+        calm_note_frame(&calm, frame_ms);
+    return frames;
+}
+
+static void rest_takes_both_time_and_frames(void **state)
+{
+    (void)state;
+    assert_in_range(frames_to_rest(1), 30, 60);
+    assert_int_equal(frames_to_rest(500), 3);
+}
+
 static void measures_changes_of_view(void **state)
 {
     (void)state;
@@ -121,6 +137,7 @@ int main(void)
         cmocka_unit_test(aims_ahead_only_in_a_steady_zoom),
         cmocka_unit_test(coarse_pictures_add_little_to_the_time_to_settle),
         cmocka_unit_test(probes_when_it_is_cheap_or_the_view_has_moved_far),
+        cmocka_unit_test(rest_takes_both_time_and_frames),
         cmocka_unit_test(measures_changes_of_view),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
