@@ -10,7 +10,7 @@
 /* Skips are as fine for any smaller picture as for one with this lever. */
 #define LEAST_LEVER_BITS 11
 #define SKIP_SPARE_BITS 9
-#define MARGIN_STEPS 4096
+#define SENSITIVITY_STEPS 4096
 
 static Point read_point(const char *re, const char *im)
 {
@@ -21,28 +21,35 @@ static Point read_point(const char *re, const char *im)
     return (Point){mpfr_get_d(x, MPFR_RNDN), mpfr_get_d(y, MPFR_RNDN)};
 }
 
-/* log2 of how far a Julia parameter can move before the counts change by about 1. Near the boundary
- * of the Mandelbrot set, rounding it changes the whole picture, however shallow the view. */
-static double parameter_margin(Map map, Point parameter)
+/* What rounding a Julia parameter does to the orbit of 0. Both are log2. */
+typedef struct {
+    double margin;        /* how far it can move before the count changes by about 1 */
+    double amplification; /* of the same error, were it made in the first step alone */
+} Sensitivity;
+
+static Sensitivity parameter_sensitivity(Map map, Point parameter)
 {
     Shape shape = map_shape(map);
     Pair c = pair(parameter.x, parameter.y);
     Pair z = c;
     Pair by_c = pair(1, 0);
     Pair by_z = by_c;
-    for (int step = 0; step < MARGIN_STEPS; step++) {
-        if (pair_norm(z) > 1e4)
-            return 0.5 * log2(pair_norm(z) / pair_norm(by_c)) + log2(0.5 * log(pair_norm(z)));
-        if (pair_norm(by_z) < 0x1p-60)
-            return -log2(step);
-        if (pair_norm(by_c) > 0x1p200)
+    double margin = -INFINITY;
+    double ratio = 1;
+    for (int step = 0; step < SENSITIVITY_STEPS && pair_norm(by_c) < 0x1p200; step++) {
+        if (pair_norm(z) > 1e4) {
+            margin = 0.5 * log2(pair_norm(z) / pair_norm(by_c)) + log2(0.5 * log(pair_norm(z)));
             break;
+        }
+        if (pair_norm(by_z) < 0x1p-60)
+            return (Sensitivity){-log2(step), INFINITY};
+        ratio = fmax(ratio, pair_norm(by_c) / pair_norm(by_z));
         Pair square = pair_mul(z, z);
         by_c = pair_add(map_tangent(map, shape, z, square, by_c), pair(1, 0));
         by_z = map_tangent(map, shape, z, square, by_z);
         z = map_step(map, shape, z, c);
     }
-    return -INFINITY;
+    return (Sensitivity){margin, 0.5 * log2(ratio)};
 }
 
 static double log2_spacing(const Scene *scene, Lattice lattice)
@@ -63,11 +70,15 @@ static double direct_bits(const Scene *scene, Lattice lattice, double lever)
     double bits = fmax(ceil(log2(farthest)), 0) - spacing + SPARE_BITS;
     if (!scene->julia_re)
         return bits;
-    /* The first step crowds the samples beside 0 together, and rounding c moves them all. */
+    /* The first step crowds the samples beside 0 together. */
     Point c = read_point(scene->julia_re, scene->julia_im);
     double size = fmax(log2(fmax(fabs(c.x), fabs(c.y))), 0);
     double crowded = size - scene->power * spacing + SPARE_BITS / 2.0;
-    double steady = size - parameter_margin(scene_map(scene), c) + SPARE_BITS - 1;
+    /* Rounding c has to be as harmless as rounding those samples, or not to matter at all. Near a
+     * parabolic point it is neither, however shallow the view. */
+    Sensitivity sensitivity = parameter_sensitivity(scene_map(scene), c);
+    double steady =
+        fmin(crowded + sensitivity.amplification - 2, size - sensitivity.margin + SPARE_BITS);
     return fmax(bits, fmax(crowded, steady));
 }
 

@@ -70,6 +70,12 @@ KERNEL_FN void convoy_start(Convoy *convoy, Trace *traces, const Task *task, Var
         traces[TRACE_RUNNING] = traces[TRACE_HELD] = trace_start(task->julia);
 }
 
+/* These two tell the compiler what goes without saying for a convoy of one that is under way. */
+KERNEL_FN Mask convoy_running(const Convoy *convoy)
+{
+    return LANE_COUNT > 1 ? convoy->outcome.running : 1;
+}
+
 KERNEL_FN Mask convoy_parked(const Convoy *convoy)
 {
     return LANE_COUNT > 1 ? convoy->parked : 0;

@@ -25,35 +25,59 @@ KERNEL_FN Pair reference_square(const Task *task, uint32_t index, Lanes exponent
                 square.y * lanes_exp2_capped(square.w - exponent));
 }
 
+/* Deals with the lanes that have escaped at z or have to be rebased there. */
+KERNEL_FN void bare_event(Convoy *convoy, Trace *traces, Variant variant, Pair z, Mask escaped,
+                          Mask lost)
+{
+    WidePair at = wide_pair(z, lanes_of(0));
+    if (escaped)
+        convoy_escape(convoy, traces, variant, escaped, at, lanes_of(1));
+    Mask running = convoy->outcome.running;
+    Mask willing = lanes_less(pair_norm(z), pair_norm(convoy->d.z) * WILLING_RATIO);
+    if (lost & running || (running && convoy_parked(convoy) && !(running & ~willing)))
+        convoy_rebase(convoy, traces, variant, lost & running, willing, at, lanes_of(1));
+}
+
+/* Whether to take a step again, wide: it could begin a skip, or is in danger of underflow. */
+KERNEL_FN bool needs_exponent(Pair next, Real gate, Mask running)
+{
+    Lanes size = pair_size(next);
+    Mask small = lanes_less(size, lanes_of(gate)) & running;
+    return UNLIKELY(small) &&
+           (small == running ||
+            lanes_less(size, lanes_exp2(lanes_of(BARE_LEAST_EXPONENT))) & running);
+}
+
 KERNEL_FN void bare_steps(Convoy *convoy, Trace *traces, const Task *task, Variant variant)
 {
-    const Lanes zero = lanes_of(0);
-    const Lanes one = lanes_of(1);
     const Pair dc = pair_scale(convoy->dc, lanes_of(task->unit));
+    const Lanes escape_norm = lanes_of(task->escape_norm);
+    const Real first_gate = quad_at(task->table.points, 0).w;
+    /* Copies, which the compiler can keep in registers. */
+    Pair d = convoy->d.z;
+    uint32_t index = convoy->index;
+    Mask running = convoy_running(convoy);
     for (int k = 0; k < BURST; k++) {
-        Quad point = quad_at(task->table.points, convoy->index);
+        Quad point = quad_at(task->table.points, index);
         Pair ref = pair_of(point.x, point.y);
-        Pair d = convoy->d.z;
         Pair z = pair_add(ref, d);
         Lanes norm = pair_norm(z);
-        Mask running = LANE_COUNT > 1 ? convoy->outcome.running : 1;
-
-        Mask escaped = lanes_less(lanes_of(task->escape_norm), norm) & running;
-        if (UNLIKELY(escaped)) {
-            convoy_escape(convoy, traces, variant, escaped, wide_pair(z, zero), one);
-            running &= ~escaped;
-            if (!running)
-                return;
-        }
+        Mask escaped = lanes_less(escape_norm, norm) & running;
         Mask lost = lanes_less(norm, lanes_of(point.z)) & running;
-        if (UNLIKELY(lost | convoy_parked(convoy))) {
-            Mask willing = lanes_less(norm, pair_norm(d) * WILLING_RATIO);
-            if (lost || !(running & ~willing)) {
-                if (convoy_rebase(convoy, traces, variant, lost, willing, wide_pair(z, zero), one))
-                    continue;
-                running = convoy->outcome.running;
-                if (!running)
-                    return;
+        bool regroup =
+            convoy_parked(convoy) && !(running & ~lanes_less(norm, pair_norm(d) * WILLING_RATIO));
+        if (UNLIKELY(escaped || lost || regroup)) {
+            convoy->d.z = d;
+            convoy->index = index;
+            bare_event(convoy, traces, variant, z, escaped, lost);
+            if (!convoy->outcome.running)
+                return;
+            running = convoy_running(convoy);
+            if (convoy->index != index) {
+                index = 0;
+                d = z;
+                ref = pair_of(0, 0);
+                point.w = first_gate;
             }
         }
 
@@ -62,28 +86,24 @@ KERNEL_FN void bare_steps(Convoy *convoy, Trace *traces, const Task *task, Varia
         Pair square = z;
         if (variant.shape == SHAPE_FOLDED) {
             Pair change = pair_mul(secant, d);
-            square = reference_square(task, convoy->index, zero);
+            square = reference_square(task, index, lanes_of(0));
             next = pair_add(map_fold_change(task->map, square, change), dc);
             square = pair_add(square, change);
         }
-
-        /* The step is taken again, wide, if it could begin a skip or is in danger of underflow. */
-        Lanes size = pair_size(next);
-        Mask small = lanes_less(size, lanes_of(point.w)) & running;
-        if (UNLIKELY(small) &&
-            (small == running ||
-             lanes_less(size, lanes_exp2(lanes_of(BARE_LEAST_EXPONENT))) & running)) {
+        if (needs_exponent(next, point.w, running)) {
             convoy->bare = false;
-            return;
+            break;
         }
         if (variant.details) {
-            Trace trace = trace_visit(traces[TRACE_RUNNING], task->detail, z, zero, true);
+            Trace trace = trace_visit(traces[TRACE_RUNNING], task->detail, z, lanes_of(0), true);
             traces[TRACE_RUNNING] = trace_step(trace, task->map, variant.shape, z, square,
                                                task->julia ? 0 : task->unit);
         }
-        convoy->d.z = next;
-        convoy->index++;
+        d = next;
+        index++;
     }
+    convoy->d.z = d;
+    convoy->index = index;
 }
 
 /* The longest skip from this point that every running lane may take, or 0 for a single step. */
@@ -93,7 +113,7 @@ KERNEL_FN uint32_t choose_skip(const Convoy *convoy, const Table *table, int cou
     uint32_t chosen = 0;
     uint32_t low = table->first_skips[convoy->index];
     uint32_t high = low + (uint32_t)count;
-    Mask running = LANE_COUNT > 1 ? convoy->outcome.running : 1;
+    Mask running = convoy_running(convoy);
     while (low < high) {
         uint32_t middle = (low + high) / 2;
         SkipLimit limit = table->limits[middle];
