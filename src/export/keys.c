@@ -19,10 +19,13 @@ int keys_intervals(const Timeline *timeline)
     const VideoJob *job = &timeline->job;
     if (job->julia_re)
         return 0;
+    /* A key that covers a long, thin frame as it turns or glides would be mostly waste. */
+    double aspect = (double)job->scene->width / job->scene->height;
+    double thinness = fmax(1, fmax(aspect, 1 / aspect) / 2);
     double intervals = fmax(1, fabs(timeline->doublings));
-    intervals = fmax(intervals, fabs(job->spin) / MAX_SPIN);
+    intervals = fmax(intervals, thinness * fabs(job->spin) / MAX_SPIN);
     intervals = fmax(intervals, fabs(job->drift) / MAX_DRIFT);
-    intervals = fmax(intervals, hypot(timeline->aim.x, timeline->aim.y) / MAX_GLIDE);
+    intervals = fmax(intervals, thinness * hypot(timeline->aim.x, timeline->aim.y) / MAX_GLIDE);
     if (timeline->from_home)
         intervals = fmax(intervals, fabs(log2(job->scene->stretch)) / MAX_LOG2_STRETCH);
     intervals = ceil(intervals);

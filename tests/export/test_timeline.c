@@ -131,6 +131,7 @@ static void keys_cover_every_frame_that_they_appear_in(void **state)
     assert_keys_cover(DEEP "stretch=30 stretch-angle=25", (VideoJob){.spin = 90});
     assert_keys_cover(DEEP, (VideoJob){.from_zoom = "1e30"});
     assert_keys_cover("re=1.2 im=0.3 zoom=2 size=90x160 samples=4", (VideoJob){0});
+    assert_keys_cover("size=1000x20 samples=4", (VideoJob){.spin = 90});
     assert_keys_cover("size=160x90 samples=4", (VideoJob){.spin = 360, .drift = 1});
 }
 
