@@ -127,8 +127,8 @@ static void compute(Viewer *viewer)
     bool may_fade = !(moving && window_in_software(viewer->window));
     Error err = {0};
     if (viewer->inset.shown)
-        viewport_work(&viewer->inset.viewport, budget_ms / (viewport_busy(&viewer->viewport) ? 3 : 1),
-                    false, &err);
+        viewport_work(&viewer->inset.viewport,
+                      budget_ms / (viewport_busy(&viewer->viewport) ? 3 : 1), false, &err);
     if (err.kind == ERROR_NONE)
         viewport_work(&viewer->viewport, fmax(1, end_ms - clock_ms()), may_fade, &err);
     const Error *detour = &viewer->viewport.transfer.detour;

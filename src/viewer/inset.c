@@ -69,8 +69,8 @@ void inset_draw(Viewer *viewer)
     double scale = panel_scale(viewer);
     if (inset->shown)
         viewport_draw(&inset->viewport, &viewer->brush, (int)lround(inset->box.x * scale),
-                    viewer->scene.height - (int)lround(inset->box.y * scale) -
-                        inset->viewport.scene.height);
+                      viewer->scene.height - (int)lround(inset->box.y * scale) -
+                          inset->viewport.scene.height);
 }
 
 static void cross_to(Viewer *viewer, const Scene *other)

@@ -27,9 +27,9 @@ static void mark_parameter(Ui *ui, Box box, const Scene *plane, const Scene *jul
     Point at = panel_place(box, planes_locate(plane, julia));
     if (!contains(box, at))
         return;
-    Box ring = {at.x - 5, at.y - 5, 10, 10};
-    ui_outline(ui, ring, 5, 4, COLOUR_SHADE);
-    ui_outline(ui, ring, 5, 2, COLOUR_TEXT);
+    ui_dot(ui, at, 5.5, COLOUR_CARD);
+    ui_dot(ui, at, 4, COLOUR_TEXT);
+    ui_dot(ui, at, 2.5, COLOUR_MARKER);
 }
 
 static const char *inset_caption(const Viewer *viewer, bool hovered)
@@ -83,8 +83,8 @@ static void draw_path(Ui *ui, const Point *points, int count, Box bounds, double
     for (int i = count - 1; i >= 0; i--) {
         if (!contains(bounds, points[i]))
             continue;
-        widget_dot(ui, points[i], dot_radius + 1, COLOUR_SHADE);
-        widget_dot(ui, points[i], dot_radius, i ? COLOUR_TEXT : COLOUR_ACCENT);
+        ui_dot(ui, points[i], dot_radius + 1, COLOUR_SHADE);
+        ui_dot(ui, points[i], dot_radius, i ? COLOUR_TEXT : COLOUR_ACCENT);
     }
 }
 

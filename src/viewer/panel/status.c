@@ -26,10 +26,10 @@ char *status_zoom_text(const Scene *scene)
 char *status_title(const Viewer *viewer)
 {
     char *zoom = status_zoom_text(&viewer->scene);
-    char *title =
-        text_format("fatou - zoom %s - %s - %.1f ms%s", zoom, viewer->device->backend->name,
-                    pacing_recent_ms(&viewer->pacing),
-                    viewport_busy(&viewer->viewport) || viewer_in_motion(viewer) ? " - drawing" : "");
+    char *title = text_format(
+        "fatou - zoom %s - %s - %.1f ms%s", zoom, viewer->device->backend->name,
+        pacing_recent_ms(&viewer->pacing),
+        viewport_busy(&viewer->viewport) || viewer_in_motion(viewer) ? " - drawing" : "");
     free(zoom);
     return title;
 }

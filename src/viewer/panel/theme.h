@@ -1,7 +1,7 @@
 /* The panel's colours, as 0xRRGGBBAA, and its measures, in units of the interface. */
 #pragma once
 
-#define COLOUR_CARD 0x13151CF2U
+#define COLOUR_CARD 0x13151CF8U
 #define COLOUR_POPUP 0x20232EFFU
 #define COLOUR_EDGE 0xFFFFFF1CU
 #define COLOUR_WELL 0xFFFFFF0FU
@@ -16,6 +16,7 @@
 #define COLOUR_ON_ACCENT 0x1C1508FFU
 #define COLOUR_PROBLEM 0xFF8C80FFU
 #define COLOUR_PROBLEM_WELL 0xFF5C5030U
+#define COLOUR_MARKER 0xF03050FFU
 #define COLOUR_SHADE 0x000000A0U
 
 #define MARGIN 12  /* round the window */

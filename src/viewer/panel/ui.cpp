@@ -393,6 +393,11 @@ void ui_outline(Ui *ui, Box box, double radius, double thickness, uint32_t colou
                         single(thickness));
 }
 
+void ui_dot(Ui *ui, Point centre, double radius, uint32_t colour)
+{
+    canvas(ui)->AddCircleFilled(vec(centre.x, centre.y), single(radius), packed(colour), radius > 3 ? 24 : 8);
+}
+
 void ui_line(Ui *ui, Point from, Point to, double thickness, uint32_t colour)
 {
     canvas(ui)->AddLine(vec(from.x - 0.5, from.y - 0.5), vec(to.x - 0.5, to.y - 0.5),

@@ -83,6 +83,7 @@ bool ui_colour_picker(uint8_t rgb[3], double width);
 void ui_raise(Ui *ui);
 void ui_fill(Ui *ui, Box box, double radius, uint32_t colour);
 void ui_outline(Ui *ui, Box box, double radius, double thickness, uint32_t colour);
+void ui_dot(Ui *ui, Point centre, double radius, uint32_t colour);
 void ui_line(Ui *ui, Point from, Point to, double thickness, uint32_t colour);
 void ui_blend(Ui *ui, Box box, uint32_t left, uint32_t right);
 void ui_image(Ui *ui, Box box, double radius, unsigned texture);

@@ -32,12 +32,6 @@ void widget_plate(Ui *ui, Box box, double radius)
     ui_outline(ui, box, radius, 1, COLOUR_EDGE);
 }
 
-void widget_dot(Ui *ui, Point centre, double radius, uint32_t colour)
-{
-    ui_fill(ui, (Box){centre.x - radius, centre.y - radius, 2 * radius, 2 * radius}, radius,
-            colour);
-}
-
 void widget_progress(Ui *ui, Box box, double fraction)
 {
     ui_fill(ui, box, box.height / 2, COLOUR_TRACK);
@@ -108,7 +102,7 @@ bool widget_switch(Ui *ui, const char *id, bool *on)
     ui_fill(ui, track, radius, *on ? COLOUR_ACCENT : COLOUR_TRACK);
     Point knob = {*on ? track.x + track.width - radius : track.x + radius, track.y + radius};
     uint32_t resting = area.hovered ? COLOUR_TEXT : COLOUR_DIM;
-    widget_dot(ui, knob, radius - 2, *on ? COLOUR_ON_ACCENT : resting);
+    ui_dot(ui, knob, radius - 2, *on ? COLOUR_ON_ACCENT : resting);
     return area.clicked;
 }
 
@@ -121,7 +115,7 @@ bool widget_slider(Ui *ui, double width, double *share)
         *share = (area.pointer.x - track.x) / track.width;
     *share = clamp(*share, 0, 1);
     widget_progress(ui, track, *share);
-    widget_dot(ui, (Point){track.x + *share * track.width, middle}, KNOB_RADIUS,
+    ui_dot(ui, (Point){track.x + *share * track.width, middle}, KNOB_RADIUS,
                area.hovered || area.held ? COLOUR_ACCENT_HOVERED : COLOUR_TEXT);
     return area.held;
 }

@@ -17,7 +17,6 @@ uint32_t widget_colour(const uint8_t rgb[3]);
 void widget_text(Ui *ui, Box box, double align, Font font, uint32_t colour, const char *text);
 /* The background of something that floats over the picture. */
 void widget_plate(Ui *ui, Box box, double radius);
-void widget_dot(Ui *ui, Point centre, double radius, uint32_t colour);
 void widget_progress(Ui *ui, Box box, double fraction);
 void widget_gradient(Ui *ui, Box box, const Palette *palette);
 

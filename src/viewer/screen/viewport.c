@@ -89,7 +89,7 @@ static bool take_picture(Viewport *viewport, bool may_fade, Error *err)
 
     double now = clock_ms();
     viewport->fading = may_fade && !first && now - viewport->taken_ms > FADE_AFTER_MS &&
-                     (leapt || (!recoloured && picture.samples <= 1));
+                       (leapt || (!recoloured && picture.samples <= 1));
     viewport->taken_ms = now;
     viewport->serial = picture.serial;
     viewport->look = picture.scene->look;
