@@ -106,7 +106,7 @@ static void the_histogram_gives_each_colour_an_equal_area(void **state)
             double other = spot_of(&easel, j).count;
             share += ((other < count) + (other <= count)) / (2.0 * SIZE);
         }
-        assert_near(cbrt(light[i].g), cbrt(grey_at(share / 2)), 0.01);
+        assert_near(cbrtf(light[i].g), cbrt(grey_at(share / 2)), 0.01);
     }
     free(light);
 }

@@ -135,7 +135,7 @@ static void beacon_suits_red_green_colour_blindness(void **state)
         for (int i = 0; i < PLACES; i++) {
             seen[i][0] =
                 cbrt(light[i][0] * red_shares[kind] + light[i][1] * (1 - red_shares[kind]));
-            seen[i][1] = cbrt(light[i][2]);
+            seen[i][1] = cbrtf(light[i][2]);
         }
         for (int i = 0; i < PLACES; i++)
             for (int j = i + PLACES / 4; j <= i + PLACES / 2; j++)
