@@ -148,7 +148,7 @@ static ResampleLayer key_layer(const Plate *key, const Scene *frame, double weig
     layer.shift_x = (float)(map.shift.x * key->scene.height / 2);
     layer.shift_y = (float)(-map.shift.y * key->scene.height / 2);
     double radius = FILTER_RADIUS * scale * sqrt(m.xx * m.yy - m.xy * m.yx);
-    layer.radius = (float)fmax(radius, MIN_KEY_RADIUS);
+    layer.radius = (float)fmin(fmax(radius, MIN_KEY_RADIUS), RESAMPLE_MAX_RADIUS);
     return layer;
 }
 

@@ -5,13 +5,16 @@
 
 #define RESAMPLE_LAYERS 3
 #define RESAMPLE_LEVELS 256
+#define RESAMPLE_MAX_RADIUS 4
+#define RESAMPLE_MAX_TAPS (2 * RESAMPLE_MAX_RADIUS + 1)
 
 typedef struct {
     const uint32_t *pixels; /* PIXELS_RGBA8 */
     int width, height;
     /* From the frame to this picture, both in pixels from their centres, with y down. */
     float xx, xy, yx, yy, shift_x, shift_y;
-    float radius; /* of the filter, in this picture's pixels; more than 0.5 */
+    float
+        radius; /* of the filter, in this picture's pixels; above 0.5, up to RESAMPLE_MAX_RADIUS */
     float weight; /* the layers' add up to 1; one of weight 0 is not read */
 } ResampleLayer;
 
@@ -51,7 +54,18 @@ KERNEL_FN ResampleSpan resample_span(float offset, int size, float radius)
     return span;
 }
 
-/* The weighted light of one layer at (x, y) from the frame's centre. */
+KERNEL_FN Rgb resample_light(uint32_t pixel, const float *to_linear)
+{
+    return rgb_of(to_linear[pixel & 0xFFU], to_linear[(pixel >> 8) & 0xFFU],
+                  to_linear[(pixel >> 16) & 0xFFU]);
+}
+
+KERNEL_FN Rgb resample_add(Rgb sum, Rgb light, float weight)
+{
+    return rgb_of(sum.r + weight * light.r, sum.g + weight * light.g, sum.b + weight * light.b);
+}
+
+/* The light of one layer at (x, y) from the frame's centre. */
 KERNEL_FN Rgb resample_layer(const ResampleLayer *layer, const float *to_linear, float x, float y)
 {
     ResampleSpan across =
@@ -59,22 +73,25 @@ KERNEL_FN Rgb resample_layer(const ResampleLayer *layer, const float *to_linear,
     ResampleSpan down =
         resample_span(layer->yx * x + layer->yy * y + layer->shift_y, layer->height, layer->radius);
     float per_radius = 1 / layer->radius;
-    Rgb sum = rgb_of(0, 0, 0);
-    float total = 0;
-    for (int row = down.first; row <= down.last; row++) {
-        const uint32_t *line = layer->pixels + (size_t)row * (size_t)layer->width;
-        float row_weight = resample_filter(((float)row - down.centre) * per_radius);
-        for (int column = across.first; column <= across.last; column++) {
-            float weight =
-                row_weight * resample_filter(((float)column - across.centre) * per_radius);
-            uint32_t pixel = line[column];
-            sum.r += weight * to_linear[pixel & 0xFFU];
-            sum.g += weight * to_linear[(pixel >> 8) & 0xFFU];
-            sum.b += weight * to_linear[(pixel >> 16) & 0xFFU];
-            total += weight;
-        }
+    int columns = across.last - across.first + 1;
+    float weights[RESAMPLE_MAX_TAPS];
+    float total_across = 0;
+    for (int i = 0; i < columns; i++) {
+        weights[i] = resample_filter(((float)(across.first + i) - across.centre) * per_radius);
+        total_across += weights[i];
     }
-    return rgb_scale(sum, layer->weight / total);
+    Rgb sum = rgb_of(0, 0, 0);
+    float total_down = 0;
+    for (int row = down.first; row <= down.last; row++) {
+        const uint32_t *line = layer->pixels + (size_t)row * (size_t)layer->width + across.first;
+        Rgb light = rgb_of(0, 0, 0);
+        for (int i = 0; i < columns; i++)
+            light = resample_add(light, resample_light(line[i], to_linear), weights[i]);
+        float weight = resample_filter(((float)row - down.centre) * per_radius);
+        sum = resample_add(sum, light, weight);
+        total_down += weight;
+    }
+    return rgb_scale(sum, 1 / (total_across * total_down));
 }
 
 KERNEL_FN void resample_pixel(const Resampling *job, int x, int y)
@@ -86,7 +103,7 @@ KERNEL_FN void resample_pixel(const Resampling *job, int x, int y)
         if (job->layers[i].weight <= 0)
             continue;
         Rgb light = resample_layer(&job->layers[i], job->to_linear, from_centre_x, from_centre_y);
-        sum = rgb_of(sum.r + light.r, sum.g + light.g, sum.b + light.b);
+        sum = resample_add(sum, light, job->layers[i].weight);
     }
     pixel_store(job->pixels, PIXELS_RGBA8, (size_t)y * (size_t)job->width + (size_t)x, sum, x, y);
 }
