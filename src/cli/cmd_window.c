@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "cli/terminal.h"
 #include "formats/open.h"
-#include "viewer/jobs/last_view.h"
+#include "viewer/errands/last_view.h"
 #include "viewer/viewer.h"
 
 #include <signal.h>

@@ -34,10 +34,10 @@ static void finish_search(Viewer *viewer)
     free(zoom);
 }
 
-static void collect_jobs(Viewer *viewer)
+static void collect_errands(Viewer *viewer)
 {
     Error searching = {0}, exporting = {0};
-    if (job_collect(&viewer->search.job, &searching)) {
+    if (errand_collect(&viewer->search.errand, &searching)) {
         if (searching.kind == ERROR_NONE)
             finish_search(viewer);
         viewer_redraw(viewer);
@@ -50,7 +50,7 @@ static void collect_jobs(Viewer *viewer)
     messages_report(&viewer->messages, &exporting);
     if (places_collect(&viewer->places))
         viewer_redraw(viewer);
-    if (viewer->quit_after_exports && !viewer->exports.job.active)
+    if (viewer->quit_after_exports && !viewer->exports.errand.active)
         viewer->quit = true;
 }
 
@@ -174,7 +174,7 @@ static void draw(Viewer *viewer, double engine_ms)
 
 static bool reporting(const Viewer *viewer)
 {
-    return viewer->search.job.active || viewer->exports.job.active;
+    return viewer->search.errand.active || viewer->exports.errand.active;
 }
 
 static bool animating(const Viewer *viewer)
@@ -236,7 +236,7 @@ void viewer_frame(Viewer *viewer)
         viewer->scene.height = height;
     }
     input_handle(viewer);
-    collect_jobs(viewer);
+    collect_errands(viewer);
     if (visible && !viewer->quit) {
         move(viewer, step_ms / 1000);
         if (!viewer->quit)

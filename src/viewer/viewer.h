@@ -8,7 +8,7 @@ typedef struct {
     int width, height; /* of the window; 0 fits the screen */
     /* Must outlive the viewer. If it fails, the viewer opens the CPU for itself. */
     Device *device;
-    DeviceDesc device_desc; /* how background jobs open another like it */
+    DeviceDesc device_desc; /* how background errands open another like it */
     Precision precision;
     bool resumable;                /* keep the last view for --resume, once it has changed */
     bool resumable_at_once;        /* the first view is worth keeping too */

@@ -15,7 +15,7 @@ static Offset pointer_offset(const Viewer *viewer)
 static bool over_panel(const Viewer *viewer)
 {
     double scale = panel_scale(viewer);
-    return ui_covers(viewer->panel.ui, (Point){viewer->input.x / scale, viewer->input.y / scale});
+    return ui_covers(viewer->panel.ui, (Spot){viewer->input.x / scale, viewer->input.y / scale});
 }
 
 bool input_over_view(const Viewer *viewer)

@@ -157,7 +157,7 @@ void action_full_screen(Viewer *viewer)
 
 void action_quit(Viewer *viewer)
 {
-    viewer->quit = viewer->quit_after_exports || !viewer->exports.job.active;
+    viewer->quit = viewer->quit_after_exports || !viewer->exports.errand.active;
     viewer->quit_after_exports = true;
     if (!viewer->quit)
         messages_add(&viewer->messages, MESSAGE_NEWS,

@@ -195,7 +195,7 @@ void action_escape(Viewer *viewer)
         viewer->panel.help_shown = false;
     } else {
         ui_blur(viewer->panel.ui);
-        job_cancel(&viewer->search.job);
+        errand_cancel(&viewer->search.errand);
         viewer_halt(viewer);
         viewer->inset.pinned = viewer->quit_after_exports = false;
     }

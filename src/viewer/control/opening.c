@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "formats/open.h"
 #include "formats/palette_file.h"
+#include "formats/text.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -86,11 +87,14 @@ void opening_text(Viewer *viewer, const char *text)
     size_t length = strcspn(text, "\r\n");
     char *line = text_format("%.*s", (int)length, text);
     bool one_line = !text[length + strspn(text + length, "\r\n")];
+    /* A location that is refused may have colours too, but it is the refusal that matters. */
+    bool is_location = text_has_line(text, "Re:");
     Error as_scene = {0}, as_palette = {0};
     if (one_line && access(line, F_OK) == 0)
         opening_file(viewer, line);
     else if (!open_source(viewer, (Source){.text = text}, &as_scene) &&
-             !open_source(viewer, (Source){.text = text, .palette = true}, &as_palette))
+             (is_location ||
+              !open_source(viewer, (Source){.text = text, .palette = true}, &as_palette)))
         messages_report(&viewer->messages, &as_scene);
     free(line);
 }

@@ -16,7 +16,7 @@
 #define MAP_SIDE 170
 #define MAP_RADIUS 2.2
 
-static bool contains(Box box, Point point)
+static bool contains(Box box, Spot point)
 {
     return point.x >= box.x && point.x <= box.x + box.width && point.y >= box.y &&
            point.y <= box.y + box.height;
@@ -24,7 +24,7 @@ static bool contains(Box box, Point point)
 
 static void mark_parameter(Ui *ui, Box box, const Scene *plane, const Scene *julia)
 {
-    Point at = panel_place(box, planes_locate(plane, julia));
+    Spot at = panel_place(box, planes_locate(plane, julia));
     if (!contains(box, at))
         return;
     ui_dot(ui, at, 5.5, COLOUR_CARD);
@@ -73,7 +73,7 @@ static bool before_deadline(void *deadline_ms, const char *stage, double fractio
     return clock_ms() < *(const double *)deadline_ms;
 }
 
-static void draw_path(Ui *ui, const Point *points, int count, Box bounds, double dot_radius)
+static void draw_path(Ui *ui, const Spot *points, int count, Box bounds, double dot_radius)
 {
     for (int i = 1; i < count; i++) {
         uint32_t opacity = (uint32_t)(24 + 200 / (1 + i / 12.0));
@@ -95,12 +95,12 @@ static void draw_map(Viewer *viewer, const OrbitPoint *orbit, int count)
     Box map = {room.x, room.y, MAP_SIDE, MAP_SIDE};
     widget_plate(ui, map, CARD_RADIUS);
     double radius = MAP_SIDE / MAP_RADIUS; /* of the circle |z| = 2 */
-    Point centre = panel_place(map, (Offset){0, 0});
+    Spot centre = panel_place(map, (Offset){0, 0});
     ui_outline(ui, (Box){centre.x - radius, centre.y - radius, 2 * radius, 2 * radius}, radius, 1,
                COLOUR_EDGE);
     ui_fill(ui, (Box){centre.x - radius, centre.y, 2 * radius, 1}, 0, COLOUR_EDGE);
     ui_fill(ui, (Box){centre.x, centre.y - radius, 1, 2 * radius}, 0, COLOUR_EDGE);
-    Point points[ORBIT_POINTS];
+    Spot points[ORBIT_POINTS];
     for (int i = 0; i < count; i++)
         points[i] = panel_place(map, (Offset){orbit[i].re / MAP_RADIUS, orbit[i].im / MAP_RADIUS});
     draw_path(ui, points, count, map, 1.5);
@@ -113,7 +113,7 @@ void overlay_orbit(Viewer *viewer)
     int count = finder_orbit(&viewer->scene, input_aim(viewer),
                              &(Monitor){before_deadline, &deadline_ms}, orbit, ORBIT_POINTS);
     Box screen = panel_screen(viewer);
-    Point points[ORBIT_POINTS];
+    Spot points[ORBIT_POINTS];
     for (int i = 0; i < count; i++)
         points[i] = panel_place(screen, orbit[i].offset);
     Box reach = {-4 * screen.width, -4 * screen.height, 9 * screen.width, 9 * screen.height};

@@ -32,7 +32,7 @@ static void palette_chips(Viewer *viewer)
 
 static void draw_handle(Ui *ui, Box strip, const PaletteStop *stop, bool chosen)
 {
-    Point centre = {strip.x + stop->position * strip.width, strip.y + strip.height + 2};
+    Spot centre = {strip.x + stop->position * strip.width, strip.y + strip.height + 2};
     ui_dot(ui, centre, HANDLE_RADIUS + 1, COLOUR_CARD);
     ui_dot(ui, centre, HANDLE_RADIUS, chosen ? COLOUR_ACCENT : COLOUR_DIM);
     ui_dot(ui, centre, HANDLE_RADIUS - (chosen ? 2 : 1), widget_colour(stop->rgb));

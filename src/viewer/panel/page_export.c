@@ -114,13 +114,13 @@ void page_export(Viewer *viewer)
     widget_label(ui, "Name", "in the current folder, or a path; no file is ever replaced");
     field_text(ui, "the date and time", CONTROL_WIDTH, &form->name);
     ui_space(1, 0);
-    if (widget_button(ui, viewer->exports.job.active ? "Export next" : "Export", CONTENT_WIDTH,
+    if (widget_button(ui, viewer->exports.errand.active ? "Export next" : "Export", CONTENT_WIDTH,
                       BUTTON_MAIN) &&
         !panel->draft.problem)
         begin_export(viewer);
-    if (!viewer->exports.job.active)
+    if (!viewer->exports.errand.active)
         return;
-    widget_progress(ui, ui_space(CONTENT_WIDTH, 4), viewer->exports.job.fraction);
+    widget_progress(ui, ui_space(CONTENT_WIDTH, 4), viewer->exports.errand.fraction);
     if (widget_button(ui, "Cancel", CONTENT_WIDTH, BUTTON_PLAIN))
         exports_cancel(&viewer->exports);
 }

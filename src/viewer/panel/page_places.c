@@ -30,12 +30,12 @@ static void describe(const Place *place)
 /* Draws the cross in a bookmark's corner, and returns whether the pointer is on it. */
 static bool removal_cross(Ui *ui, const Area *area)
 {
-    Point centre = {area->box.x + area->box.width - CROSS_SIDE / 2.0 - 3,
+    Spot centre = {area->box.x + area->box.width - CROSS_SIDE / 2.0 - 3,
                     area->box.y + CROSS_SIDE / 2.0 + 3};
     bool on = hypot(area->pointer.x - centre.x, area->pointer.y - centre.y) < CROSS_SIDE / 2.0;
     ui_dot(ui, centre, CROSS_SIDE / 2.0, COLOUR_CARD);
     for (int side = -4; side <= 4; side += 8)
-        ui_line(ui, (Point){centre.x - 4, centre.y - side}, (Point){centre.x + 4, centre.y + side},
+        ui_line(ui, (Spot){centre.x - 4, centre.y - side}, (Spot){centre.x + 4, centre.y + side},
                 1.5, on ? COLOUR_PROBLEM : COLOUR_DIM);
     return on;
 }

@@ -47,7 +47,7 @@ static void button_row(Viewer *viewer, const Button buttons[3])
 
 static void explore(Viewer *viewer)
 {
-    bool finding = viewer->search.job.active || viewer->glide.active;
+    bool finding = viewer->search.errand.active || viewer->glide.active;
     const Button rows[][3] = {
         {{"Minibrot", "Find the nearest minibrot and fly there (M)",
           finding ? action_escape : action_find, finding},

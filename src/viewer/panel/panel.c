@@ -48,9 +48,9 @@ Box panel_free_room(const Viewer *viewer)
     return (Box){left, MARGIN, screen.width - MARGIN - left, screen.height - 2 * MARGIN};
 }
 
-Point panel_place(Box box, Offset offset)
+Spot panel_place(Box box, Offset offset)
 {
-    return (Point){box.x + (box.width + offset.x * box.height) / 2,
+    return (Spot){box.x + (box.width + offset.x * box.height) / 2,
                    box.y + (1 - offset.y) * box.height / 2};
 }
 
@@ -132,8 +132,8 @@ void panel_draw(Viewer *viewer)
     ui_begin_frame(panel->ui,
                    &(UiFrame){.size = {screen.width, screen.height},
                               .scale = scale,
-                              .pointer = pointed ? (Point){input->x / scale, input->y / scale}
-                                                 : (Point){-1e4, -1e4},
+                              .pointer = pointed ? (Spot){input->x / scale, input->y / scale}
+                                                 : (Spot){-1e4, -1e4},
                               .button = input->panel_buttons & 1});
     if (panel->orbit_shown)
         overlay_orbit(viewer);

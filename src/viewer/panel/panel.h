@@ -40,7 +40,7 @@ double panel_scale(const Viewer *viewer);
 Box panel_screen(const Viewer *viewer);
 Box panel_free_room(const Viewer *viewer);
 /* Where a screen offset lies in a box that shows a view. */
-Point panel_place(Box box, Offset offset);
+Spot panel_place(Box box, Offset offset);
 
 /* Its parts, each in a file of its own. */
 void page_view(Viewer *viewer);

@@ -85,24 +85,24 @@ void status_draw_line(Viewer *viewer)
         free(items[i].value);
 }
 
-/* Draws a note at the bottom of `room`, and takes its height from it. A `job` adds a bar. */
-static void note(Ui *ui, Box *room, uint32_t colour, const char *text, const Job *job)
+/* Draws a note at the bottom of `room`, and takes its height from it. An `errand` adds a bar. */
+static void note(Ui *ui, Box *room, uint32_t colour, const char *text, const Errand *errand)
 {
-    Point size = ui_measure(ui, FONT_BODY, text, fmin(NEWS_WIDTH, room->width - 2 * PADDING));
-    double height = size.y + 2 * NEWS_PADDING + (job ? NEWS_PADDING : 0);
+    Spot size = ui_measure(ui, FONT_BODY, text, fmin(NEWS_WIDTH, room->width - 2 * PADDING));
+    double height = size.y + 2 * NEWS_PADDING + (errand ? NEWS_PADDING : 0);
     Box plate = {floor(room->x + room->width - size.x - 2 * PADDING),
                  floor(room->y + room->height - height), size.x + 2 * PADDING, height};
     widget_plate(ui, plate, CARD_RADIUS);
     Box words = {plate.x + PADDING, plate.y + NEWS_PADDING, size.x, size.y};
     ui_write(ui, words, FONT_BODY, colour, text);
-    if (job)
-        widget_progress(ui, (Box){words.x, words.y + size.y + GAP, size.x, 3}, job->fraction);
+    if (errand)
+        widget_progress(ui, (Box){words.x, words.y + size.y + GAP, size.x, 3}, errand->fraction);
     room->height -= height + GAP;
 }
 
-static void note_job(Ui *ui, Box *room, const Job *job, char *text)
+static void note_errand(Ui *ui, Box *room, const Errand *errand, char *text)
 {
-    note(ui, room, COLOUR_TEXT, text, job);
+    note(ui, room, COLOUR_TEXT, text, errand);
     free(text);
 }
 
@@ -115,11 +115,11 @@ void status_draw_news(Viewer *viewer)
     if (!viewer->panel.hidden)
         room.height -= LINE_HEIGHT + GAP;
     ui_raise(ui);
-    const Job *search = &viewer->search.job, *export = &viewer->exports.job;
+    const Errand *search = &viewer->search.errand, *export = &viewer->exports.errand;
     if (search->active)
-        note_job(ui, &room, search, text_format("Searching: %s. Esc cancels", search->stage));
+        note_errand(ui, &room, search, text_format("Searching: %s. Esc cancels", search->stage));
     if (export->active)
-        note_job(ui, &room, export, text_format("Saving %s", viewer->exports.current.path));
+        note_errand(ui, &room, export, text_format("Saving %s", viewer->exports.current.path));
     for (int i = viewer->messages.count - 1; i >= 0; i--) {
         const Message *message = &viewer->messages.shown[i];
         note(ui, &room, message->kind == MESSAGE_PROBLEM ? COLOUR_PROBLEM : COLOUR_TEXT,

@@ -200,7 +200,7 @@ bool ui_typing(const Ui *ui)
     return ui->typing;
 }
 
-bool ui_covers(const Ui *ui, Point point)
+bool ui_covers(const Ui *ui, Spot point)
 {
     return ui->menu_open || std::any_of(ui->cards.begin(), ui->cards.end(), [&](Box box) {
                return point.x >= box.x && point.x < box.x + box.width && point.y >= box.y &&
@@ -393,12 +393,13 @@ void ui_outline(Ui *ui, Box box, double radius, double thickness, uint32_t colou
                         single(thickness));
 }
 
-void ui_dot(Ui *ui, Point centre, double radius, uint32_t colour)
+void ui_dot(Ui *ui, Spot centre, double radius, uint32_t colour)
 {
-    canvas(ui)->AddCircleFilled(vec(centre.x, centre.y), single(radius), packed(colour), radius > 3 ? 24 : 8);
+    canvas(ui)->AddCircleFilled(vec(centre.x, centre.y), single(radius), packed(colour),
+                                radius > 3 ? 24 : 8);
 }
 
-void ui_line(Ui *ui, Point from, Point to, double thickness, uint32_t colour)
+void ui_line(Ui *ui, Spot from, Spot to, double thickness, uint32_t colour)
 {
     canvas(ui)->AddLine(vec(from.x - 0.5, from.y - 0.5), vec(to.x - 0.5, to.y - 0.5),
                         packed(colour), single(thickness));
@@ -427,7 +428,7 @@ void ui_write(Ui *ui, Box box, Font font, uint32_t colour, const char *text)
                         one_line ? 0 : single(box.width + 1), &bounds);
 }
 
-Point ui_measure(const Ui *ui, Font font, const char *text, double wrap)
+Spot ui_measure(const Ui *ui, Font font, const char *text, double wrap)
 {
     ImVec2 size = ui->fonts[font]->CalcTextSizeA(font_sizes[font], FLT_MAX, single(wrap), text);
     return {std::ceil(size.x), std::ceil(size.y)};

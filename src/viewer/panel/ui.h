@@ -7,7 +7,7 @@
 
 typedef struct {
     double x, y;
-} Point;
+} Spot;
 
 typedef struct {
     double x, y, width, height;
@@ -29,12 +29,12 @@ void ui_scroll(double amount);
 void ui_blur(Ui *ui);
 bool ui_typing(const Ui *ui);
 /* Whether a click there is the interface's. */
-bool ui_covers(const Ui *ui, Point point);
+bool ui_covers(const Ui *ui, Spot point);
 
 typedef struct {
-    Point size;
+    Spot size;
     double scale;  /* pixels for each unit */
-    Point pointer; /* far outside if it is not the interface's */
+    Spot pointer; /* far outside if it is not the interface's */
     bool button;
 } UiFrame;
 
@@ -61,7 +61,7 @@ Box ui_space(double width, double height);
 
 typedef struct {
     Box box;
-    Point pointer;
+    Spot pointer;
     bool visible, hovered;
     bool pressed, held, clicked; /* the button went down on it, is still down, came up on it */
 } Area;
@@ -83,11 +83,11 @@ bool ui_colour_picker(uint8_t rgb[3], double width);
 void ui_raise(Ui *ui);
 void ui_fill(Ui *ui, Box box, double radius, uint32_t colour);
 void ui_outline(Ui *ui, Box box, double radius, double thickness, uint32_t colour);
-void ui_dot(Ui *ui, Point centre, double radius, uint32_t colour);
-void ui_line(Ui *ui, Point from, Point to, double thickness, uint32_t colour);
+void ui_dot(Ui *ui, Spot centre, double radius, uint32_t colour);
+void ui_line(Ui *ui, Spot from, Spot to, double thickness, uint32_t colour);
 void ui_blend(Ui *ui, Box box, uint32_t left, uint32_t right);
 void ui_image(Ui *ui, Box box, double radius, unsigned texture);
 /* Wraps at the box's width, and is cut off at its height. */
 void ui_write(Ui *ui, Box box, Font font, uint32_t colour, const char *text);
 /* A `wrap` of 0 keeps one line. */
-Point ui_measure(const Ui *ui, Font font, const char *text, double wrap);
+Spot ui_measure(const Ui *ui, Font font, const char *text, double wrap);

@@ -18,7 +18,7 @@ uint32_t widget_colour(const uint8_t rgb[3])
 
 void widget_text(Ui *ui, Box box, double align, Font font, uint32_t colour, const char *text)
 {
-    Point size = ui_measure(ui, font, text, 0);
+    Spot size = ui_measure(ui, font, text, 0);
     double width = fmin(size.x, box.width);
     ui_write(ui,
              (Box){round(box.x + align * (box.width - width)),
@@ -64,7 +64,7 @@ void widget_heading(Ui *ui, const char *text, double width)
 
 void widget_paragraph(Ui *ui, uint32_t colour, const char *text)
 {
-    Point size = ui_measure(ui, FONT_SMALL, text, CONTENT_WIDTH);
+    Spot size = ui_measure(ui, FONT_SMALL, text, CONTENT_WIDTH);
     ui_write(ui, ui_space(CONTENT_WIDTH, size.y), FONT_SMALL, colour, text);
 }
 
@@ -100,7 +100,7 @@ bool widget_switch(Ui *ui, const char *id, bool *on)
     Box track = {area.box.x, area.box.y + 4, area.box.width, ROW_HEIGHT - 8};
     double radius = track.height / 2;
     ui_fill(ui, track, radius, *on ? COLOUR_ACCENT : COLOUR_TRACK);
-    Point knob = {*on ? track.x + track.width - radius : track.x + radius, track.y + radius};
+    Spot knob = {*on ? track.x + track.width - radius : track.x + radius, track.y + radius};
     uint32_t resting = area.hovered ? COLOUR_TEXT : COLOUR_DIM;
     ui_dot(ui, knob, radius - 2, *on ? COLOUR_ON_ACCENT : resting);
     return area.clicked;
@@ -115,8 +115,8 @@ bool widget_slider(Ui *ui, double width, double *share)
         *share = (area.pointer.x - track.x) / track.width;
     *share = clamp(*share, 0, 1);
     widget_progress(ui, track, *share);
-    ui_dot(ui, (Point){track.x + *share * track.width, middle}, KNOB_RADIUS,
-               area.hovered || area.held ? COLOUR_ACCENT_HOVERED : COLOUR_TEXT);
+    ui_dot(ui, (Spot){track.x + *share * track.width, middle}, KNOB_RADIUS,
+           area.hovered || area.held ? COLOUR_ACCENT_HOVERED : COLOUR_TEXT);
     return area.held;
 }
 
@@ -163,9 +163,9 @@ bool widget_menu(Ui *ui, const char *(*choice)(int index), int *chosen)
     Area area = ui_area("menu", CONTROL_WIDTH, ROW_HEIGHT);
     ui_fill(ui, area.box, WELL_RADIUS, area.hovered ? COLOUR_WELL_HOVERED : COLOUR_WELL);
     widget_text(ui, text_room(area.box), 0, FONT_BODY, COLOUR_TEXT, choice(*chosen));
-    Point tip = {area.box.x + area.box.width - 13, area.box.y + ROW_HEIGHT / 2.0 + 2};
-    ui_line(ui, (Point){tip.x - 4, tip.y - 4}, tip, 1.5, COLOUR_DIM);
-    ui_line(ui, (Point){tip.x + 4, tip.y - 4}, tip, 1.5, COLOUR_DIM);
+    Spot tip = {area.box.x + area.box.width - 13, area.box.y + ROW_HEIGHT / 2.0 + 2};
+    ui_line(ui, (Spot){tip.x - 4, tip.y - 4}, tip, 1.5, COLOUR_DIM);
+    ui_line(ui, (Spot){tip.x + 4, tip.y - 4}, tip, 1.5, COLOUR_DIM);
     if (!ui_menu_begin(ui, "choices", area.clicked, CONTROL_WIDTH))
         return false;
     bool picked = false;

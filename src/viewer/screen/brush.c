@@ -110,7 +110,8 @@ void texture_fill(unsigned texture, int width, int height, const void *pixels)
     glBindTexture(GL_TEXTURE_2D, texture);
     glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &old_width);
     glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &old_height);
-    /* Asking for BGRA makes Mesa store it so, which its software renderer draws three times faster. */
+    /* Asking for BGRA makes Mesa store it so, which its software renderer draws three times faster.
+     */
     if (width != old_width || height != old_height)
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_BGRA, GL_UNSIGNED_BYTE, NULL);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);

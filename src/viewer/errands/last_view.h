@@ -2,11 +2,11 @@
 #pragma once
 
 #include "scene/scene.h"
-#include "viewer/jobs/job.h"
+#include "viewer/errands/errand.h"
 
 /* Starts zeroed. */
 typedef struct {
-    Job job;
+    Errand errand;
     char *text;  /* written, or being written */
     bool failed; /* a failure is reported once, until a write succeeds again */
     bool stale;  /* set it when the scene changes */

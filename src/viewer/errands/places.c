@@ -1,4 +1,4 @@
-#include "viewer/jobs/places.h"
+#include "viewer/errands/places.h"
 
 #include "base/memory.h"
 #include "formats/png.h"
@@ -103,7 +103,7 @@ void places_want_thumbnail(Places *places, Place *place, const DeviceDesc *devic
             return;
     }
     /* One at a time, so that places that have scrolled out of sight cost nothing. */
-    if (places->renders.job.active)
+    if (places->renders.errand.active)
         return;
     Error err = {0};
     order.path = place->thumbnail_path;

@@ -6,24 +6,24 @@
 
 #include <stdatomic.h>
 
-typedef bool JobTask(void *context, const Monitor *monitor, Error *err);
+typedef bool ErrandTask(void *context, const Monitor *monitor, Error *err);
 
 /* Starts zeroed, and must not move while it runs. */
 typedef struct {
     Chore chore;
-    JobTask *task;
+    ErrandTask *task;
     void *context;
     Error refusal; /* if no thread could be started */
     bool active;   /* from its start until it is collected */
     atomic_bool cancelled, done;
     _Atomic(const char *) stage; /* the tasks' stages are static strings */
     _Atomic(float) fraction;
-} Job;
+} Errand;
 
-/* The job must not be active. It wakes the window when it ends. */
-void job_start(Job *job, JobTask *task, void *context);
-void job_cancel(Job *job);
-/* True, once, when the job has ended. `err` is then filled if it failed or was cancelled. */
-bool job_collect(Job *job, Error *err);
+/* The errand must not be active. It wakes the window when it ends. */
+void errand_start(Errand *errand, ErrandTask *task, void *context);
+void errand_cancel(Errand *errand);
+/* True, once, when the errand has ended. `err` is then filled if it failed or was cancelled. */
+bool errand_collect(Errand *errand, Error *err);
 /* Cancels it and waits. */
-void job_abandon(Job *job);
+void errand_abandon(Errand *errand);

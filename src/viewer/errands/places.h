@@ -2,7 +2,7 @@
  * wanted, and kept in the cache folder under a name that is made from the scene. */
 #pragma once
 
-#include "viewer/jobs/exports.h"
+#include "viewer/errands/exports.h"
 
 #define THUMBNAIL_WIDTH 240
 #define THUMBNAIL_HEIGHT 150

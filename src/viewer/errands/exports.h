@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/sampler.h"
-#include "viewer/jobs/job.h"
+#include "viewer/errands/errand.h"
 
 typedef struct {
     Scene scene;
@@ -16,7 +16,7 @@ typedef struct {
 
 /* Starts zeroed. */
 typedef struct {
-    Job job;
+    Errand errand;
     Export current;
     char *written;
     Export *waiting;

@@ -1,4 +1,4 @@
-#include "viewer/jobs/last_view.h"
+#include "viewer/errands/last_view.h"
 
 #include "base/clock.h"
 #include "base/memory.h"
@@ -27,14 +27,14 @@ static bool write_text(void *text, const Monitor *monitor, Error *err)
 bool last_view_update(LastView *last, const Scene *scene, bool at_rest, Error *err)
 {
     Error outcome = {0};
-    if (job_collect(&last->job, &outcome)) {
+    if (errand_collect(&last->errand, &outcome)) {
         if (!last->failed)
             *err = outcome;
         last->failed = outcome.kind != ERROR_NONE;
     }
-    if (last->stale && !last->job.active && (at_rest || clock_ms() >= last->due_ms)) {
+    if (last->stale && !last->errand.active && (at_rest || clock_ms() >= last->due_ms)) {
         text_replace(&last->text, scene_to_toml(scene));
-        job_start(&last->job, write_text, last->text);
+        errand_start(&last->errand, write_text, last->text);
         last->stale = false;
         last->due_ms = clock_ms() + IN_MOTION_EVERY_MS;
     }
@@ -43,7 +43,7 @@ bool last_view_update(LastView *last, const Scene *scene, bool at_rest, Error *e
 
 bool last_view_finish(LastView *last, const Scene *scene, Error *err)
 {
-    job_abandon(&last->job);
+    errand_abandon(&last->errand);
     bool ok = true;
     if (last->stale) {
         text_replace(&last->text, scene_to_toml(scene));

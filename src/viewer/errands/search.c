@@ -1,4 +1,4 @@
-#include "viewer/jobs/search.h"
+#include "viewer/errands/search.h"
 
 static bool find(void *context, const Monitor *monitor, Error *err)
 {
@@ -14,12 +14,12 @@ void search_start(Search *search, SearchKind kind, const Scene *scene, FindDesc 
     search->kind = kind;
     search->desc = desc;
     search->scene = scene_copy(scene);
-    job_start(&search->job, find, search);
+    errand_start(&search->errand, find, search);
 }
 
 void search_release(Search *search)
 {
-    job_abandon(&search->job);
+    errand_abandon(&search->errand);
     scene_release(&search->scene);
     scene_release(&search->found.scene);
 }

@@ -1,4 +1,4 @@
-#include "viewer/jobs/exports.h"
+#include "viewer/errands/exports.h"
 
 #include "base/memory.h"
 #include "export/still.h"
@@ -45,14 +45,14 @@ static void release_order(Export *order)
 
 static void start_next(Exports *exports)
 {
-    if (exports->job.active || !exports->waiting_count)
+    if (exports->errand.active || !exports->waiting_count)
         return;
     release_order(&exports->current);
     exports->current = exports->waiting[0];
     exports->waiting_count--;
     memmove(exports->waiting, exports->waiting + 1,
             (size_t)exports->waiting_count * sizeof(Export));
-    job_start(&exports->job, write_current, exports);
+    errand_start(&exports->errand, write_current, exports);
 }
 
 void exports_add(Exports *exports, const Export *order)
@@ -68,7 +68,7 @@ void exports_add(Exports *exports, const Export *order)
 
 bool exports_collect(Exports *exports, char **path, Error *err)
 {
-    if (!job_collect(&exports->job, err))
+    if (!errand_collect(&exports->errand, err))
         return false;
     *path = exports->written;
     exports->written = NULL;
@@ -78,7 +78,7 @@ bool exports_collect(Exports *exports, char **path, Error *err)
 
 void exports_cancel(Exports *exports)
 {
-    job_cancel(&exports->job);
+    errand_cancel(&exports->errand);
     while (exports->waiting_count)
         release_order(&exports->waiting[--exports->waiting_count]);
 }
@@ -86,7 +86,7 @@ void exports_cancel(Exports *exports)
 void exports_release(Exports *exports)
 {
     exports_cancel(exports);
-    job_abandon(&exports->job);
+    errand_abandon(&exports->errand);
     release_order(&exports->current);
     free(exports->waiting);
     free(exports->written);

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "orbit/finder.h"
-#include "viewer/jobs/job.h"
+#include "viewer/errands/errand.h"
 
 typedef enum { SEARCH_MINIBROT, SEARCH_SKEW } SearchKind;
 
-/* Starts zeroed. Read the results only once the job has been collected. */
+/* Starts zeroed. Read the results only once the errand has been collected. */
 typedef struct {
-    Job job;
+    Errand errand;
     SearchKind kind;
     FindDesc desc;
     Scene scene; /* searched; SEARCH_SKEW leaves its answer here */

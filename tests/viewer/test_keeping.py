@@ -1,0 +1,102 @@
+"""Bookmarks, the last view, and what happens when things go wrong."""
+import resource
+import signal
+from pathlib import Path
+
+from pytest import approx
+
+from desktop import own_display
+from soak import soak
+
+QUICK = ("--iterations=200", "--samples=2")
+
+
+def bookmarks(view):
+    return sorted((view.data / "bookmarks").glob("*.toml"))
+
+
+def test_resume_returns_to_the_last_view_after_a_kill(window):
+    view = window("--resume", "--re=-1.25", "--zoom=4", *QUICK)
+    view.hear("no last view")
+    view.key("plus", "plus")
+    last = view.scene(lambda scene: float(scene["zoom"]) == approx(8))
+    view.kill()
+    view = window("--resume", "--rotate=30")
+    view.scene(lambda scene: scene == last | {"rotate": 30})
+    view.process.send_signal(signal.SIGINT)
+    view.finish(130)
+
+
+def test_a_damaged_last_view_still_gives_a_window(window, fatou):
+    folder = Path(fatou.env["XDG_DATA_HOME"]) / "fatou"
+    folder.mkdir(parents=True)
+    (folder / "last-view.toml").write_text('re = "0.')
+    window("--resume").hear("cannot resume")
+    assert "--resume" in fatou("--resume", "--preset=classic", status=2).stderr
+
+
+def test_two_windows_keep_each_others_bookmarks(window, fatou):
+    first = window("--zoom=2", *QUICK)
+    second = window("--zoom=3", *QUICK)
+    for count, view in enumerate((first, second, first, second), 1):
+        view.xdotool("windowraise", view.id, "windowfocus", "--sync", view.id, "key", "b")
+        view.until(lambda: len(bookmarks(view)) == count)
+    first.kill()
+    second.quit()
+    assert sorted(fatou.scene(path)["zoom"] for path in bookmarks(first)) == ["2", "2", "3", "3"]
+
+
+def test_a_damaged_bookmark_hides_no_other(window, fatou):
+    view = window("--zoom=5", *QUICK, size="720x560")
+    view.key("b")
+    view.until(lambda: bookmarks(view))
+    damaged = view.data / "bookmarks" / "damaged.toml"
+    damaged.write_bytes(b"zoom = \xff")
+    view.key("r", "g")
+    view.scene(lambda scene: scene["zoom"] != "5")
+    view.until(lambda: sum(view.screenshot().getpixel((296, 230))) > 120)  # its thumbnail
+    view.click(230, 200)
+    view.scene(lambda scene: scene["zoom"] == "5")
+
+    plain = view.screenshot().getpixel((150, 285))
+    view.click(148, 167)
+    view.until(lambda: view.screenshot().getpixel((150, 285)) != plain)
+    view.click(90, 277)
+    view.until(lambda: not damaged.exists())
+    assert len(bookmarks(view)) == 1
+
+
+def test_a_full_disk_damages_nothing(window, fatou):
+    view = window("--zoom=2", *QUICK)
+    view.key("b")
+    view.until(lambda: bookmarks(view))
+    view.quit()
+    before = {path: path.read_bytes() for path in view.data.rglob("*.toml")}
+
+    view = window("--resume", f"--re=0.{'3' * 5000}", size="400x200",
+                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)))
+    view.hear("not saved for --resume")
+    view.key("b", "s")
+    view.hear("bookmarks")
+    view.hear(".png")
+    view.quit()
+    assert view.said().count("not saved for --resume") == 1
+    assert {path: path.read_bytes() for path in view.data.rglob("*") if path.is_file()} == before
+    assert not list(fatou.folder.iterdir())
+
+
+def test_no_display_and_no_opengl_get_one_sentence(fatou):
+    (line,) = fatou(status=1).stderr.splitlines()
+    assert "no display" in line and "fatou render" in line
+    with own_display("-extension", "GLX") as display:
+        (line,) = fatou(status=1, env={"DISPLAY": display}).stderr.splitlines()
+    assert "OpenGL" in line and "fatou render" in line
+    assert "--size" in fatou("--size=50000x10", status=2).stderr
+
+
+def test_random_input_does_no_harm(window):
+    view = window(*QUICK, size="500x400")
+    for _, _ in zip(range(120), soak(view, seed=1)):
+        assert view.process.poll() is None, view.said()
+    view.process.terminate()
+    view.finish(130)

@@ -1,0 +1,129 @@
+"""Drives the panel. Its rows have fixed heights, so they are in the same place in any font."""
+import subprocess
+
+import pytest
+from PIL import Image
+from pytest import approx
+
+from desktop import own_display
+
+PLANE = ("--re=-0.5", "--im=0", "--zoom=2", "--iterations=200", "--samples=2")
+SIZE = "720x560"
+FIELD = 200
+COLOUR_TAB = (130, 75)
+
+
+def shows_problem(view):
+    pixels = view.screenshot().crop((20, 90, 310, 550)).getdata()
+    return sum(red > 200 and 100 < green < 150 and 90 < blue < 140 for red, green, blue in pixels) > 50
+
+
+def test_values_are_typed_at_full_length_and_a_bad_one_is_explained(window):
+    view = window(*PLANE, size=SIZE)
+    long = "-0.7" + "0123456789" * 4
+    view.enter(FIELD, 316, long)
+    view.scene(lambda scene: scene["re"] == long)
+    assert not shows_problem(view)
+    view.enter(FIELD, 376, "1,5r")
+    view.until(lambda: shows_problem(view))
+    assert view.scene()["zoom"] == "2"
+    view.enter(FIELD, 376, "1e3")
+    view.scene(lambda scene: scene["zoom"] == "1e3" and scene["re"] == long)
+    view.point(500, 300)
+    view.key("r")
+    view.scene(lambda scene: scene["re"] != long)
+
+
+def test_switch_slider_and_menu(window):
+    view = window(*PLANE, size=SIZE)
+    view.click(138, 436)
+    view.scene(lambda scene: scene["mirror"])
+    view.click(236, 166)
+    view.scene(lambda scene: scene["power"] == 8 and scene["re"] == "0")
+    closed = view.screenshot().getpixel((290, 183))
+    view.click(FIELD, 136)
+    view.until(lambda: view.screenshot().getpixel((290, 183)) != closed)
+    view.click(FIELD, 228)
+    view.scene(lambda scene: scene["formula"] == "tricorn" and scene["power"] == 2)
+
+
+def test_gradient_editor_and_palette_import(window, fatou):
+    (fatou.folder / "pair.map").write_text("255 0 0\n0 0 255\n")
+    view = window(*PLANE, "--palette=0:#000000,0.5:#ffffff", size=SIZE)
+    view.click(*COLOUR_TAB)
+    view.until(lambda: min(view.screenshot().getpixel((164, 220))) > 240)
+    view.point(98, 220)
+    view.xdotool("mousedown", 1)
+    view.point(230, 220)
+    view.xdotool("mouseup", 1)
+    view.scene(lambda scene: scene["palette"].split(",")[-1].startswith("0.75:"))
+    view.click(164, 262)
+    view.scene(lambda scene: scene["palette"].count("#") == 2)
+    bare = view.screenshot().getpixel((600, 470))
+    view.click(260, 262)
+    view.until(lambda: view.screenshot().getpixel((600, 470)) != bare)
+    view.click(400, 147)
+    view.scene(lambda scene: "#ff0000" in scene["palette"] and scene["re"] == "-0.5")
+
+
+def test_a_file_with_many_entries_offers_a_list(window, fatou):
+    (fatou.folder / "two.par").write_text("one { type=mandel center-mag=-0.5/0/1 }\n"
+                                          "two { type=mandel center-mag=0.25/0/10 }\n")
+    view = window("two.par", size=SIZE)
+    view.click(500, 310)
+    view.scene(lambda scene: float(scene["re"]) == approx(0.25) and not scene["julia"])
+
+
+def open_export(view):
+    view.key("e")
+    view.until(lambda: view.screenshot().getpixel((40, 383)) == (0xF4, 0xB8, 0x60))
+
+
+def test_export_takes_what_the_crop_guide_shows(window, fatou):
+    view = window(*PLANE, size=SIZE)
+    open_export(view)
+    view.enter(FIELD, 196, "180x70")
+    view.enter(274, 226, "3")
+    view.enter(FIELD, 347, "wide shot")
+    view.click(160, 383)
+    view.hear("saved wide shot.png")
+    assert Image.open(fatou.folder / "wide shot.png").size == (180, 70)
+    saved = fatou.scene("wide shot.png")
+    assert (float(saved["zoom"]), saved["re"], saved["samples"]) == (approx(4), "-0.5", 3)
+
+
+def test_a_long_export_lets_the_user_go_on_and_can_be_cancelled(window, fatou):
+    view = window(*PLANE, size=SIZE)
+    open_export(view)
+    view.enter(FIELD, 196, "150000x150000")
+    view.click(160, 383)
+    view.until(lambda: list(fatou.folder.iterdir()))
+    view.key("plus")
+    view.scene(lambda scene: float(scene["zoom"]) > 2)
+    view.click(160, 423)
+    view.until(lambda: not list(fatou.folder.iterdir()))
+    view.click(160, 383)
+    view.until(lambda: list(fatou.folder.iterdir()))
+    view.key("ctrl+q")
+    view.hear("quitting once")
+    view.quit()
+    assert not list(fatou.folder.iterdir())
+
+
+def test_hidpi_doubles_the_panel_and_keeps_the_wheel_on_the_pointer(window, fatou):
+    with own_display("-screen", "0", "1440x800x24") as display:
+        try:
+            subprocess.run(["xprop", "-root", "-f", "RESOURCE_MANAGER", "8s", "-set",
+                            "RESOURCE_MANAGER", "Xft.dpi: 192"], check=True,
+                           env=fatou.env | {"DISPLAY": display})
+        except FileNotFoundError:
+            pytest.skip("needs xprop")
+        view = window("--re=3", "--im=0", "--zoom=2", "--samples=2", size="1440x800",
+                      display=display)
+        view.enter(2 * FIELD, 2 * 226, "77")
+        view.scene(lambda scene: scene["iterations"] == 77)
+        view.point(1120, 600)
+        view.xdotool("click", "--repeat", 2, "--delay", 1, 4)
+        scene = view.scene(lambda scene: float(scene["zoom"]) == approx(4))
+        assert (float(scene["re"]), float(scene["im"])) == approx((3.5, -0.25), abs=1e-3)
+        view.quit()
