@@ -3,10 +3,10 @@
 
 #include "viewer/control/input.h"
 #include "viewer/control/opening.h"
-#include "viewer/inset.h"
 #include "viewer/errands/last_view.h"
 #include "viewer/errands/places.h"
 #include "viewer/errands/search.h"
+#include "viewer/inset.h"
 #include "viewer/messages.h"
 #include "viewer/motion/autopilot.h"
 #include "viewer/motion/glide.h"

@@ -47,14 +47,14 @@ def test_two_windows_keep_each_others_bookmarks(window, fatou):
 
 
 def test_a_damaged_bookmark_hides_no_other(window, fatou):
-    view = window("--zoom=5", *QUICK, size="720x560")
+    view = window("--zoom=5", "--inside-colour=#00ff00", *QUICK, size="720x560")
     view.key("b")
     view.until(lambda: bookmarks(view))
     damaged = view.data / "bookmarks" / "damaged.toml"
     damaged.write_bytes(b"zoom = \xff")
     view.key("r", "g")
     view.scene(lambda scene: scene["zoom"] != "5")
-    view.until(lambda: sum(view.screenshot().getpixel((296, 230))) > 120)  # its thumbnail
+    view.until(lambda: view.screenshot().getpixel((230, 200))[1] > 200)  # its thumbnail
     view.click(230, 200)
     view.scene(lambda scene: scene["zoom"] == "5")
 

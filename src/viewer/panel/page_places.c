@@ -31,7 +31,7 @@ static void describe(const Place *place)
 static bool removal_cross(Ui *ui, const Area *area)
 {
     Spot centre = {area->box.x + area->box.width - CROSS_SIDE / 2.0 - 3,
-                    area->box.y + CROSS_SIDE / 2.0 + 3};
+                   area->box.y + CROSS_SIDE / 2.0 + 3};
     bool on = hypot(area->pointer.x - centre.x, area->pointer.y - centre.y) < CROSS_SIDE / 2.0;
     ui_dot(ui, centre, CROSS_SIDE / 2.0, COLOUR_CARD);
     for (int side = -4; side <= 4; side += 8)

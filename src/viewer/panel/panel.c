@@ -51,7 +51,7 @@ Box panel_free_room(const Viewer *viewer)
 Spot panel_place(Box box, Offset offset)
 {
     return (Spot){box.x + (box.width + offset.x * box.height) / 2,
-                   box.y + (1 - offset.y) * box.height / 2};
+                  box.y + (1 - offset.y) * box.height / 2};
 }
 
 void panel_turn_to(Viewer *viewer, Page page)

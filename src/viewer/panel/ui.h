@@ -33,7 +33,7 @@ bool ui_covers(const Ui *ui, Spot point);
 
 typedef struct {
     Spot size;
-    double scale;  /* pixels for each unit */
+    double scale; /* pixels for each unit */
     Spot pointer; /* far outside if it is not the interface's */
     bool button;
 } UiFrame;
