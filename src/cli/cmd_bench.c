@@ -10,7 +10,7 @@
 #define SUITE_HEIGHT 540
 
 /* From the gallery: one for each kind of pixel loop. */
-static const char *const suite[] = {"classic"};
+static const char *const suite[] = {"dragon", "seahorse", "lattice", "mandala", "abyss"};
 
 static bool read_options(const Invocation *invocation, BenchDesc *desc, Error *err)
 {
