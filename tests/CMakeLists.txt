@@ -7,7 +7,8 @@ target_compile_definitions(support PUBLIC TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_D
 target_link_libraries(support PUBLIC cli PkgConfig::CMOCKA)
 
 # The tests worth running under TSan, which are told by what they include.
-set(threaded_headers "#include \"(base/pool|engine/(engine|sampler)|export/[a-z_]*)\\.h\"|<pthread")
+set(threaded_headers
+    "#include .(pthread|base/pool|orbit/worker|engine/(engine|sampler|painter)|export/(chore|still)|viewer/jobs)")
 add_custom_target(threaded_tests)
 
 # Each test_*.c is a program. A test_*_device.c runs once for each back end, named by its argument.
