@@ -98,6 +98,10 @@ static bool explore(const Invocation *invocation, const Scene *scene, const Erro
     if (ok) {
         remark_on(viewer, &passed_over, "using the CPU");
         remark_on(viewer, unresumed, "starting afresh");
+        if (!invocation->scene_given && !invocation_value(invocation, "resume"))
+            viewer_show(viewer,
+                        "Hold the right button to fly. J leads to the Mandelbrot set, and F1 "
+                        "lists every control.");
         if (invocation->warning)
             viewer_show(viewer, invocation->warning);
         if (invocation->needs_entry)

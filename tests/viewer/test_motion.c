@@ -189,7 +189,7 @@ static void a_deep_point_gives_exactly_its_julia_set(void **state)
     mpfr_sub(part, part, centre, MPFR_RNDN);
     assert_near(mpfr_get_d(part, MPFR_RNDN) * 1e100, 1, 1e-6);
     assert_offset(planes_locate(&plane, &julia), (Offset){0.5, -0.25}, 1e-6);
-    assert_near(view_log2_zoom(&julia), view_log2_zoom(&plane) / 2, 1);
+    assert_near(view_log2_zoom(&julia), view_log2_zoom(&plane) / 2, 2);
 
     Scene back = planes_parameter_of(&julia);
     assert_null(back.julia_re);

@@ -25,7 +25,7 @@ void errand_start(Errand *errand, ErrandTask *task, void *context)
     errand->context = context;
     errand->active = true;
     errand->cancelled = errand->done = false;
-    errand->stage = "starting";
+    errand->stage = "Starting";
     errand->fraction = 0;
     errand->refusal = (Error){0};
     if (!chore_start(&errand->chore, run, errand, &errand->refusal))

@@ -1,11 +1,21 @@
 #include "viewer/errands/search.h"
 
+#define WIDEST_RADIUS 1.0 /* half-heights; after that, the whole picture */
+
 static bool find(void *context, const Monitor *monitor, Error *err)
 {
     Search *search = context;
     if (search->kind == SEARCH_SKEW)
         return finder_unskew(&search->scene, monitor, err);
-    return finder_minibrot(&search->scene, &search->desc, monitor, &search->found, err);
+    /* A pointer on open ground means the nearest filament, so look further until there is one. */
+    FindDesc desc = search->desc;
+    while (!finder_minibrot(&search->scene, &desc, monitor, &search->found, err)) {
+        if (err->kind != ERROR_FAILED || desc.radius == 0)
+            return false;
+        desc.radius = desc.radius < WIDEST_RADIUS ? 2 * desc.radius : 0;
+        *err = (Error){0};
+    }
+    return true;
 }
 
 void search_start(Search *search, SearchKind kind, const Scene *scene, FindDesc desc)

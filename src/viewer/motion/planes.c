@@ -7,7 +7,8 @@
 #include <string.h>
 
 #define DEEP_LOG2_ZOOM 12
-#define SPARE_PLACES 7 /* beyond the zoom's own digits: a thousandth of a pixel, or finer */
+#define MARGIN_DOUBLINGS 2 /* of the parameter plane, to take in the surroundings too */
+#define SPARE_PLACES 7     /* beyond the zoom's own digits: a thousandth of a pixel, or finer */
 
 /* Text that was given is passed on as it is, with whatever digits it has beyond the view's. */
 static void name_point(const Scene *scene, Offset at, char **re_text, char **im_text)
@@ -41,7 +42,7 @@ Scene planes_julia_of(const Scene *parameter_plane, Offset at)
     if (log2_zoom > DEEP_LOG2_ZOOM) {
         /* One iteration takes a disc of radius r about 0 to one of radius r^power about c. */
         centre_on(&julia, "0", "0");
-        view_set_log2_zoom(&julia, 1 + (log2_zoom - 1) / julia.power);
+        view_set_log2_zoom(&julia, (log2_zoom - MARGIN_DOUBLINGS) / julia.power);
     }
     return julia;
 }

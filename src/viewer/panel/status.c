@@ -53,7 +53,7 @@ void status_draw_line(Viewer *viewer)
 {
     Ui *ui = viewer->panel.ui;
     EngineStatus status = engine_status(viewer->viewport.engine);
-    const char *resting = viewer->viewport.stalled ? "stopped" : "done";
+    const char *resting = viewer->viewport.stalled ? "Stopped" : "Done";
     bool busy = viewport_busy(&viewer->viewport);
     Item items[] = {
         {"Zoom", status_zoom_text(&viewer->scene)},
@@ -61,7 +61,7 @@ void status_draw_line(Viewer *viewer)
         {viewer->device->backend->name, text_copy(status.number_type ? status.number_type : "")},
     };
     /* The stage changes many times a second, so it has a fixed place at the end. */
-    double stage_width = ui_measure(ui, FONT_SMALL, "reference orbit", 0).x + 2 * GAP;
+    double stage_width = ui_measure(ui, FONT_SMALL, "Finding the limit", 0).x + 2 * GAP;
     Box room = panel_free_room(viewer);
     double width = ITEM_GAP + stage_width + BAR_WIDTH + ITEM_GAP;
     size_t count = 0;
@@ -117,7 +117,7 @@ void status_draw_news(Viewer *viewer)
     ui_raise(ui);
     const Errand *search = &viewer->search.errand, *export = &viewer->exports.errand;
     if (search->active)
-        note_errand(ui, &room, search, text_format("Searching: %s. Esc cancels", search->stage));
+        note_errand(ui, &room, search, text_format("%s. Esc cancels", search->stage));
     if (export->active)
         note_errand(ui, &room, export, text_format("Saving %s", viewer->exports.current.path));
     for (int i = viewer->messages.count - 1; i >= 0; i--) {
