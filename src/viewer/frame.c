@@ -76,6 +76,9 @@ static void study_picture(Viewer *viewer)
 
 static void move(Viewer *viewer, double seconds)
 {
+    /* The frame in which motion ends must be drawn too, even if it changes nothing but the title. */
+    if (viewer_in_motion(viewer))
+        viewer_redraw(viewer);
     if (viewer->piloting && viewer->frame_began_ms >= viewer->next_look_ms) {
         viewer->next_look_ms = viewer->frame_began_ms + LOOK_EVERY_MS;
         study_picture(viewer);
@@ -101,7 +104,7 @@ static bool publish(Viewer *viewer)
 
 static void remember(Viewer *viewer)
 {
-    bool at_rest = !viewer_in_motion(viewer) && !viewer->input.buttons_down && !viewer->benchmark;
+    bool at_rest = !viewer_in_motion(viewer) && !viewer->input.buttons_down;
     if (at_rest && viewer->edited && !viewer->cycling) {
         history_note(&viewer->history, &viewer->scene);
         viewer->edited = false;
@@ -112,21 +115,29 @@ static void remember(Viewer *viewer)
         messages_report(&viewer->messages, &err);
 }
 
+/* In flight the view needs all the time there is. */
+static bool inset_at_work(const Viewer *viewer)
+{
+    const Inset *inset = &viewer->inset;
+    return inset->shown && viewport_busy(&inset->viewport) &&
+           (!viewer_in_motion(viewer) || !inset->viewport.serial);
+}
+
 static bool computing(const Viewer *viewer)
 {
-    return viewport_busy(&viewer->viewport) ||
-           (viewer->inset.shown && viewport_busy(&viewer->inset.viewport));
+    return viewport_busy(&viewer->viewport) || inset_at_work(viewer);
 }
 
 static void compute(Viewer *viewer)
 {
-    double budget_ms = pacing_budget_ms(&viewer->pacing, window_refresh_ms(viewer->window));
+    bool software = window_in_software(viewer->window);
+    double budget_ms = pacing_budget_ms(&viewer->pacing, window_refresh_ms(viewer->window), software);
     double end_ms = clock_ms() + budget_ms;
-    bool moving = viewer_in_motion(viewer) || viewer->camera.held || viewer->benchmark;
+    bool moving = viewer_in_motion(viewer) || viewer->camera.held;
     /* A fade draws every pixel twice, which software OpenGL cannot afford in motion. */
-    bool may_fade = !(moving && window_in_software(viewer->window));
+    bool may_fade = !(moving && software);
     Error err = {0};
-    if (viewer->inset.shown)
+    if (inset_at_work(viewer))
         viewport_work(&viewer->inset.viewport,
                       budget_ms / (viewport_busy(&viewer->viewport) ? 3 : 1), false, &err);
     if (err.kind == ERROR_NONE)

@@ -141,7 +141,8 @@ void viewer_redraw(Viewer *viewer)
 
 bool viewer_in_motion(const Viewer *viewer)
 {
-    return camera_moving(&viewer->camera) || viewer->glide.active || viewer->piloting;
+    return camera_moving(&viewer->camera) || viewer->glide.active || viewer->piloting ||
+           viewer->benchmark;
 }
 
 void viewer_halt(Viewer *viewer)
@@ -161,7 +162,8 @@ void viewer_go(Viewer *viewer, const Scene *scene)
     search_release(&viewer->search);
     scene_release(&viewer->scene);
     viewer->scene = sized;
-    viewer->inset.pinned = false;
+    draft_clear(&viewer->panel.draft);
+viewer->inset.pinned = false;
     viewer->edited = true;
     viewer_redraw(viewer);
 }

@@ -19,8 +19,10 @@ static Viewer *open_viewer(const WindowBenchDesc *desc, const Scene *scene, Erro
                                                  .device = desc->device,
                                                  .precision = desc->precision},
                                    err);
-    if (viewer)
-        viewer->benchmark = true;
+    if (!viewer)
+        return NULL;
+    viewer->benchmark = true;
+    viewer->inset.wanted = false; /* it would rest in flight, but first hold up the start */
     return viewer;
 }
 

@@ -58,8 +58,8 @@ static void release(Viewer *viewer, const Control **held)
     *held = NULL;
 }
 
-/* These return whether the panel took the event. It sees one such event a frame, or it would miss
- * a press and a release that come together. */
+/* These return whether later events must wait for the next frame. The panel would miss a press and
+ * a release that come together, and a key may rearrange it under the pointer. */
 
 static bool on_key(Viewer *viewer, const Event *event)
 {
@@ -81,6 +81,7 @@ static bool on_key(Viewer *viewer, const Event *event)
         if (control && control->release && !input->repeated)
             input->held_key = control;
         input->repeated = false;
+        return control && !control->repeats && event->action == GLFW_PRESS;
     }
     return typing;
 }

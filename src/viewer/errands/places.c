@@ -11,6 +11,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define THUMBNAIL_SAMPLES 4
 
@@ -62,6 +63,14 @@ void places_release(Places *places)
 {
     exports_release(&places->renders);
     clear(places);
+}
+
+bool places_remove(Places *places, const Place *place, Error *err)
+{
+    places->current = false;
+    if (place->thumbnail_path)
+        unlink(place->thumbnail_path);
+    return bookmarks_remove(place->path, err);
 }
 
 static char *thumbnail_path(const Scene *scene)

@@ -27,6 +27,8 @@ typedef struct {
 
 void places_refresh(Places *places);
 void places_release(Places *places);
+/* Deletes a bookmark and its thumbnail. */
+bool places_remove(Places *places, const Place *place, Error *err);
 
 /* Loads the thumbnail, or sets about rendering it. Call it each time the place is drawn. */
 void places_want_thumbnail(Places *places, Place *place, const DeviceDesc *device);

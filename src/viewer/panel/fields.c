@@ -19,11 +19,12 @@ void draft_clear(Draft *draft)
     *draft = (Draft){0};
 }
 
-void field_text(Ui *ui, const char *hint, double width, char **text)
+bool field_text(Ui *ui, const char *hint, double width, char **text)
 {
     Entered entered = ui_text_field(ui, "text", *text ? *text : "", hint, width, COLOUR_WELL);
     if (entered.edited)
         text_replace(text, entered.edited);
+return entered.submitted;
 }
 
 static bool commit(Draft *draft, Scene *scene)
@@ -89,9 +90,12 @@ static bool number(Ui *ui, Draft *draft, const Setting *setting, Scene *scene)
     bool changed = false;
     if (widget_slider(ui, CONTROL_WIDTH - NUMBER_WIDTH - GAP, &share)) {
         value = from_share(setting, share);
-        draft_clear(draft);
-        *draft = (Draft){.setting = setting, .text = text_format("%.6g", value)};
-        changed = commit(draft, scene);
+        char *text = text_format("%.6g", value);
+        Error err = {0};
+        changed = setting_parse(setting, scene, text, &err);
+        free(text);
+        if (draft->setting == setting)
+            draft_clear(draft);
     }
     ui_same_line(GAP);
     char *shown = text_format(fabs(value) < 1000 ? "%.3g" : "%.4g", value);

@@ -20,5 +20,6 @@ bool field_setting(Ui *ui, Draft *draft, const Setting *setting, Scene *scene);
 /* Every setting of a group, but for the one whose key is `except`, which may be NULL. */
 bool field_group(Ui *ui, Draft *draft, const char *group, const char *except, Scene *scene);
 
-/* A field of free text. `*text` may be NULL, and is the caller's to free. */
-void field_text(Ui *ui, const char *hint, double width, char **text);
+/* A field of free text. `*text` may be NULL, and is the caller's to free. Returns whether the user
+ * pressed Enter in it. */
+bool field_text(Ui *ui, const char *hint, double width, char **text);

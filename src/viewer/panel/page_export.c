@@ -2,7 +2,7 @@
 #include "viewer/state.h"
 
 #include "base/memory.h"
-#include "base/path.h"
+#include "export/still.h"
 #include "viewer/panel/widgets.h"
 #include "viewer/store/folders.h"
 
@@ -76,7 +76,8 @@ static char *file_path(const ExportForm *form)
     if (!name || !*name)
         return folders_dated_name("fatou-", ending);
     bool in_home = home && name[0] == '~' && name[1] == '/';
-    bool ended = path_ends_with(name, ".png") || path_ends_with(name, ".exr");
+    Error unknown = {0};
+bool ended = still_kind(name, &unknown) != STILL_UNKNOWN;
     return text_format("%s%s%s", in_home ? home : "", name + in_home, ended ? "" : ending);
 }
 
@@ -111,7 +112,7 @@ void page_export(Viewer *viewer)
     widget_heading(ui, "File", CONTENT_WIDTH);
     widget_label(ui, "Format", "EXR holds linear colour and the raw counts");
     widget_tabs(ui, format_names, COUNT_OF(formats), CONTROL_WIDTH, &form->format);
-    widget_label(ui, "Name", "in the current folder, or a path; no file is ever replaced");
+    widget_label(ui, "Name", "a name or a path; an ending such as .kfr picks that format");
     field_text(ui, "the date and time", CONTROL_WIDTH, &form->name);
     ui_space(1, 0);
     if (widget_button(ui, viewer->exports.errand.active ? "Export next" : "Export", CONTENT_WIDTH,

@@ -5,7 +5,6 @@
 #include "viewer/control/actions.h"
 #include "viewer/panel/status.h"
 #include "viewer/panel/widgets.h"
-#include "viewer/store/bookmarks.h"
 
 #include <stdlib.h>
 
@@ -47,8 +46,8 @@ static void confirm_removal(Viewer *viewer, const Place *place, bool asked, doub
         return;
     bool sure = widget_item(ui, "Delete bookmark", width - 2 * GAP, COLOUR_PROBLEM).clicked;
     Error err = {0};
-    if (sure && bookmarks_remove(place->path, &err))
-        viewer->places.current = false;
+    if (sure)
+        places_remove(&viewer->places, place, &err);
     messages_report(&viewer->messages, &err);
     ui_menu_end(sure);
 }
@@ -98,9 +97,9 @@ void page_places(Viewer *viewer)
     Places *places = &viewer->places;
     places_refresh(places);
     widget_heading(panel->ui, "Bookmarks", CONTENT_WIDTH);
-    field_text(panel->ui, "Name this view", CONTENT_WIDTH - ADD_WIDTH - GAP, &panel->bookmark_name);
+    bool named = field_text(panel->ui, "Name this view", CONTENT_WIDTH - ADD_WIDTH - GAP, &panel->bookmark_name);
     ui_same_line(GAP);
-    if (widget_button(panel->ui, "Add", ADD_WIDTH, BUTTON_MAIN)) {
+    if (widget_button(panel->ui, "Add", ADD_WIDTH, BUTTON_MAIN) || named) {
         action_bookmark_as(viewer, panel->bookmark_name ? panel->bookmark_name : "");
         text_replace(&panel->bookmark_name, NULL);
     }

@@ -11,6 +11,8 @@ extern "C" {
 #include <string>
 #include <vector>
 
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
 #include <fontconfig/fontconfig.h>
@@ -22,7 +24,7 @@ struct Ui {
     ImFont *fonts[FONT_COUNT] = {};
     double scale = 0;
     std::vector<Box> cards;
-    bool in_card = false, raised = false, typing = false, menu_open = false;
+    bool in_card = false, raised = false, typing = false, menu_open = false, enter_down = false;
 };
 
 namespace
@@ -176,7 +178,9 @@ void ui_destroy(Ui *ui)
 
 void ui_key(Ui *ui, int key, int action, int modifiers)
 {
-    ImGui_ImplGlfw_KeyCallback(ui->window, key, 0, action, modifiers);
+    if (key == GLFW_KEY_ENTER)
+ui->enter_down = action != GLFW_RELEASE;
+ImGui_ImplGlfw_KeyCallback(ui->window, key, 0, action, modifiers);
 }
 
 void ui_letter(unsigned code_point)
@@ -360,7 +364,7 @@ Entered ui_text_field(Ui *ui, const char *id, const char *text, const char *hint
     if (active)
         ui_outline(ui, last_item(), WELL_RADIUS, 1, COLOUR_ACCENT);
     ui->typing = ui->typing || active;
-    return {edited ? text_copy(buffer.c_str()) : nullptr, active};
+    return {edited ? text_copy(buffer.c_str()) : nullptr, active, ui->enter_down && ImGui::IsItemDeactivated()};
 }
 
 bool ui_colour_picker(uint8_t rgb[3], double width)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define RECENT_FRAMES 8
+#define SHORTEST_BUDGET_MS 5
 #define LONGEST_BUDGET_MS 24
 
 void pacing_record(Pacing *pacing, double frame_ms, double engine_ms)
@@ -24,10 +25,11 @@ double pacing_recent_ms(const Pacing *pacing)
     return count ? sum / count : 0;
 }
 
-double pacing_budget_ms(const Pacing *pacing, double refresh_ms)
+double pacing_budget_ms(const Pacing *pacing, double refresh_ms, bool software_drawing)
 {
-    /* Fit the refresh, with room for a slice that overruns. Where drawing is too slow for that, as
-     * in software, give up frames rather than starve the engine. */
+    /* Fit the refresh, with room for a slice that overruns. Software draws too slowly for that, so
+     * there it gives up frames rather than starve the engine. */
     double spare = 0.75 * refresh_ms - pacing->drawing_ms;
-    return fmin(fmax(spare, 2.5 * pacing->drawing_ms), LONGEST_BUDGET_MS);
+    double least = software_drawing ? 2.5 * pacing->drawing_ms : 0;
+    return fmin(fmax(fmax(spare, least), SHORTEST_BUDGET_MS), LONGEST_BUDGET_MS);
 }

@@ -15,4 +15,4 @@ void pacing_record(Pacing *pacing, double frame_ms, double engine_ms);
 /* The mean of the last few frames. */
 double pacing_recent_ms(const Pacing *pacing);
 /* How long the engines may work in the next frame. */
-double pacing_budget_ms(const Pacing *pacing, double refresh_ms);
+double pacing_budget_ms(const Pacing *pacing, double refresh_ms, bool software_drawing);
