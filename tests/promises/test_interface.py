@@ -6,9 +6,9 @@ import pytest
 
 SCENE = """preset= entry= formula= power= julia= mandelbrot iterations= bailout= re= im= zoom=
     rotate= mirror no-mirror stretch= stretch-angle= size= samples= palette= mapping=
-    palette-density= palette-shift= palette-period= inside= inside-colour= relief= light-angle=
-    outline= outline-width= outline-colour= stripes= stripe-density= traps= trap-shape= glow=
-    glow-radius= """
+    palette-density= palette-shift= palette-period= inside= inside-colour= relief= relief-height=
+    light-angle= outline= outline-width= outline-colour= stripes= stripe-density= traps=
+    trap-shape= glow= glow-radius= """
 EVERY_COMMAND = "backend= device= threads= precision= help version manual completion "
 OPTIONS = {
     "": SCENE + "resume",
