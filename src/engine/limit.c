@@ -5,10 +5,13 @@
 
 #include <stdlib.h>
 
-#define SCOUT_COUNT 32
+#define SCOUT_COUNT 64
+#define GOLDEN_STEP 0x9E3779B9U
 #define SCOUT_STRIDE 16 /* the factor between one scouting round and the next */
 #define LOG2_REACH 18
 #define LOG2_BLIND_REACH 26
+#define LEAST_PATIENCE (1 << 26)
+#define PATIENCE_IN_MEDIANS 32
 
 typedef struct {
     size_t escaped, undecided;
@@ -61,22 +64,28 @@ static uint64_t limit_needed(const Census *census, size_t count)
 {
     size_t late = census->undecided / 100 > count / 1000 ? census->undecided / 100 : count / 1000;
     uint64_t margin = census->undecided > count / 1000 ? 4 : 8;
-    return round_up(margin * census->sorted[smaller(late, census->escaped / 2)]);
+    uint64_t needed = margin * census->sorted[smaller(late, census->escaped / 2)];
+    /* Beside a parabolic point the tail has no end worth waiting for. */
+    uint64_t patience = PATIENCE_IN_MEDIANS * census->sorted[census->escaped / 2];
+    return round_up(smaller(needed, patience > LEAST_PATIENCE ? patience : LEAST_PATIENCE));
 }
 
-/* Marks about `most` of the undecided samples, evenly spread. */
+/* Marks about `most` of the undecided samples, and returns how many. Steps of the golden ratio
+ * spread them over both rows and columns, where an even stride could fall in one column. */
 static size_t mark_undecided(const Count *counts, uint8_t *marks, size_t count, size_t most)
 {
     size_t undecided = 0;
     for (size_t i = 0; i < count; i++)
         undecided += counts[i] == COUNT_UNDECIDED;
-    size_t credit = undecided / 2;
+    size_t marked = 0;
+    uint32_t phase = 0;
     for (size_t i = 0; i < count; i++) {
-        credit += counts[i] == COUNT_UNDECIDED ? smaller(most, undecided) : 0;
-        marks[i] = counts[i] == COUNT_UNDECIDED && credit >= undecided;
-        credit -= marks[i] ? undecided : 0;
+        bool candidate = counts[i] == COUNT_UNDECIDED;
+        marks[i] = candidate && ((uint64_t)phase * undecided >> 32) < most;
+        marked += marks[i];
+        phase += candidate ? GOLDEN_STEP : 0;
     }
-    return undecided;
+    return marked;
 }
 
 LimitSearch limit_search(double log2_zoom)

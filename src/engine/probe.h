@@ -16,7 +16,8 @@ typedef struct {
     Shot shot; /* its limit is the verdict */
     Reuse reuse;
     uint64_t nearby_limit;
-    bool searching;
+    bool searching; /* for the limit */
+    bool thin;      /* on a coarser lattice than the painter takes */
     LimitSearch search;
     Count *counts; /* the host's copy */
     uint8_t *marks;

@@ -173,6 +173,16 @@ static void the_automatic_limit_ignores_size_and_look(void **state)
     scene_release(&scene);
 }
 
+/* The probe is thinner at such a limit, and gives nearly the same colours. */
+static void a_huge_limit_changes_little(void **state)
+{
+    Scene scene = test_scene(DEEP "size=48x27");
+    uint8_t *usual = draw_afresh(*state, &scene, NULL);
+    scene.iterations = SCENE_MAX_ITERATIONS;
+    check_same_pixels(usual, draw_afresh(*state, &scene, NULL), &scene, 2);
+    scene_release(&scene);
+}
+
 static void a_live_engine_settles_to_the_fresh_picture(void **state)
 {
     static const char *const scenes[] = {"size=64x40 samples=4", DEEP "size=64x40 samples=4",
@@ -335,6 +345,7 @@ int main(int argc, char **argv)
         cmocka_unit_test_prestate(a_file_owes_nothing_to_threads_or_history, device),
         cmocka_unit_test_prestate(the_automatic_limit_leaves_no_false_black, device),
         cmocka_unit_test_prestate(the_automatic_limit_ignores_size_and_look, device),
+        cmocka_unit_test_prestate(a_huge_limit_changes_little, device),
         cmocka_unit_test_prestate(a_live_engine_settles_to_the_fresh_picture, device),
         cmocka_unit_test_prestate(pictures_arrive_while_the_scene_never_rests, device),
         cmocka_unit_test_prestate(a_new_look_needs_no_iteration, device),

@@ -59,6 +59,12 @@ static double slow_lake(int index)
     return index % 3 ? 20 : 50000 + index;
 }
 
+/* Two columns of a probe 50 wide, as in the gap between two components. */
+static double narrow_gap(int index)
+{
+    return index % 50 / 2 == 12 ? 3e7 : NEVER;
+}
+
 static double unproved(int index)
 {
     (void)index;
@@ -73,7 +79,7 @@ static double unproved_lake(int index)
 static void leaves_almost_no_false_black(void **state)
 {
     (void)state;
-    World *const worlds[] = {heavy_tail, very_deep, slow_lake};
+    World *const worlds[] = {heavy_tail, very_deep, slow_lake, narrow_gap};
     for (size_t i = 0; i < COUNT_OF(worlds); i++) {
         uint64_t limit = run_search(limit_search(50), worlds[i]).limit;
         assert_in_range(false_black(worlds[i], limit), 0, SAMPLES / 2000);
@@ -86,11 +92,22 @@ static void stays_low_where_nothing_more_escapes(void **state)
     (void)state;
     Outcome lake = run_search(limit_search(0), unproved_lake);
     assert_int_equal(lake.limit, LIMIT_FLOOR);
-    assert_true(lake.work < 2.0 * SAMPLES * LIMIT_FLOOR);
+    assert_true(lake.work < 4.0 * SAMPLES * LIMIT_FLOOR);
     Outcome shallow = run_search(limit_search(3), unproved);
     assert_int_equal(shallow.limit, LIMIT_FLOOR);
-    assert_true(shallow.work < 3.0 * SAMPLES * LIMIT_FLOOR);
+    assert_true(shallow.work < 5.0 * SAMPLES * LIMIT_FLOOR);
     assert_int_equal(run_search(limit_search(1000), unproved).limit, LIMIT_FLOOR);
+}
+
+static double endless_tail(int index)
+{
+    return 3e6 * pow(SAMPLES / (index + 1.0), 2);
+}
+
+static void gives_up_on_an_endless_tail(void **state)
+{
+    (void)state;
+    assert_in_range(run_search(limit_search(40), endless_tail).limit, 1 << 26, 1 << 29);
 }
 
 static void a_quick_search_agrees_from_any_start(void **state)
@@ -117,6 +134,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(leaves_almost_no_false_black),
         cmocka_unit_test(stays_low_where_nothing_more_escapes),
+        cmocka_unit_test(gives_up_on_an_endless_tail),
         cmocka_unit_test(a_quick_search_agrees_from_any_start),
         cmocka_unit_test(follows_without_flicker_or_collapse),
     };
