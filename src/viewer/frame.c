@@ -76,7 +76,8 @@ static void study_picture(Viewer *viewer)
 
 static void move(Viewer *viewer, double seconds)
 {
-    /* The frame in which motion ends must be drawn too, even if it changes nothing but the title. */
+    /* The frame in which motion ends must be drawn too, even if it changes nothing but the title.
+     */
     if (viewer_in_motion(viewer))
         viewer_redraw(viewer);
     if (viewer->piloting && viewer->frame_began_ms >= viewer->next_look_ms) {
@@ -131,7 +132,8 @@ static bool computing(const Viewer *viewer)
 static void compute(Viewer *viewer)
 {
     bool software = window_in_software(viewer->window);
-    double budget_ms = pacing_budget_ms(&viewer->pacing, window_refresh_ms(viewer->window), software);
+    double budget_ms =
+        pacing_budget_ms(&viewer->pacing, window_refresh_ms(viewer->window), software);
     double end_ms = clock_ms() + budget_ms;
     bool moving = viewer_in_motion(viewer) || viewer->camera.held;
     /* A fade draws every pixel twice, which software OpenGL cannot afford in motion. */

@@ -163,7 +163,7 @@ void viewer_go(Viewer *viewer, const Scene *scene)
     scene_release(&viewer->scene);
     viewer->scene = sized;
     draft_clear(&viewer->panel.draft);
-viewer->inset.pinned = false;
+    viewer->inset.pinned = false;
     viewer->edited = true;
     viewer_redraw(viewer);
 }

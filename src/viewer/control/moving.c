@@ -115,7 +115,7 @@ void action_next_formula(Viewer *viewer)
 static void step_history(Viewer *viewer, int direction)
 {
     viewer->cycling = false;
-search_release(&viewer->search);
+    search_release(&viewer->search);
     viewer_halt(viewer);
     if (!history_step(&viewer->history, direction, &viewer->scene))
         messages_add(&viewer->messages, MESSAGE_HINT, "Nothing to %s",
@@ -196,7 +196,7 @@ void action_escape(Viewer *viewer)
         viewer->panel.help_shown = false;
     } else {
         ui_blur(viewer->panel.ui);
-draft_clear(&viewer->panel.draft);
+        draft_clear(&viewer->panel.draft);
         errand_cancel(&viewer->search.errand);
         viewer_halt(viewer);
         viewer->inset.pinned = viewer->quit_after_exports = false;

@@ -24,7 +24,7 @@ bool field_text(Ui *ui, const char *hint, double width, char **text)
     Entered entered = ui_text_field(ui, "text", *text ? *text : "", hint, width, COLOUR_WELL);
     if (entered.edited)
         text_replace(text, entered.edited);
-return entered.submitted;
+    return entered.submitted;
 }
 
 static bool commit(Draft *draft, Scene *scene)

@@ -77,7 +77,7 @@ static char *file_path(const ExportForm *form)
         return folders_dated_name("fatou-", ending);
     bool in_home = home && name[0] == '~' && name[1] == '/';
     Error unknown = {0};
-bool ended = still_kind(name, &unknown) != STILL_UNKNOWN;
+    bool ended = still_kind(name, &unknown) != STILL_UNKNOWN;
     return text_format("%s%s%s", in_home ? home : "", name + in_home, ended ? "" : ending);
 }
 

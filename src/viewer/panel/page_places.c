@@ -97,7 +97,8 @@ void page_places(Viewer *viewer)
     Places *places = &viewer->places;
     places_refresh(places);
     widget_heading(panel->ui, "Bookmarks", CONTENT_WIDTH);
-    bool named = field_text(panel->ui, "Name this view", CONTENT_WIDTH - ADD_WIDTH - GAP, &panel->bookmark_name);
+    bool named = field_text(panel->ui, "Name this view", CONTENT_WIDTH - ADD_WIDTH - GAP,
+                            &panel->bookmark_name);
     ui_same_line(GAP);
     if (widget_button(panel->ui, "Add", ADD_WIDTH, BUTTON_MAIN) || named) {
         action_bookmark_as(viewer, panel->bookmark_name ? panel->bookmark_name : "");

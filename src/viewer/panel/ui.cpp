@@ -179,8 +179,8 @@ void ui_destroy(Ui *ui)
 void ui_key(Ui *ui, int key, int action, int modifiers)
 {
     if (key == GLFW_KEY_ENTER)
-ui->enter_down = action != GLFW_RELEASE;
-ImGui_ImplGlfw_KeyCallback(ui->window, key, 0, action, modifiers);
+        ui->enter_down = action != GLFW_RELEASE;
+    ImGui_ImplGlfw_KeyCallback(ui->window, key, 0, action, modifiers);
 }
 
 void ui_letter(unsigned code_point)
@@ -364,7 +364,8 @@ Entered ui_text_field(Ui *ui, const char *id, const char *text, const char *hint
     if (active)
         ui_outline(ui, last_item(), WELL_RADIUS, 1, COLOUR_ACCENT);
     ui->typing = ui->typing || active;
-    return {edited ? text_copy(buffer.c_str()) : nullptr, active, ui->enter_down && ImGui::IsItemDeactivated()};
+    return {edited ? text_copy(buffer.c_str()) : nullptr, active,
+            ui->enter_down && ImGui::IsItemDeactivated()};
 }
 
 bool ui_colour_picker(uint8_t rgb[3], double width)

@@ -73,7 +73,7 @@ void ui_tooltip(const char *text);
 typedef struct {
     char *edited; /* the new text if it changed in this frame, which the caller frees */
     bool active;
-bool submitted; /* with Enter */
+    bool submitted; /* with Enter */
 } Entered;
 
 Entered ui_text_field(Ui *ui, const char *id, const char *text, const char *hint, double width,

@@ -52,6 +52,12 @@ typedef struct {
     int only; /* the one slot to draw, or -1 */
 } Stroke;
 
+static void set_wrapping(GLint mode)
+{
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, mode);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, mode);
+}
+
 static void draw_piece(void *context, const Piece *piece)
 {
     const Stroke *stroke = context;
@@ -68,6 +74,8 @@ static void draw_piece(void *context, const Piece *piece)
         vertices[i][3] = (float)source.y;
     }
     glBindTexture(GL_TEXTURE_2D, stroke->textures[piece->slot]);
+    /* For the moment until a wider picture comes, a reflection is less jarring than streaks. */
+    set_wrapping(piece->beyond ? GL_MIRRORED_REPEAT : GL_CLAMP_TO_EDGE);
     glBufferData(GL_ARRAY_BUFFER, piece->corner_count * (GLsizeiptr)sizeof vertices[0], vertices,
                  GL_STREAM_DRAW);
     glDrawArrays(GL_TRIANGLE_FAN, 0, piece->corner_count);
@@ -99,8 +107,7 @@ unsigned texture_create(void)
     glBindTexture(GL_TEXTURE_2D, texture);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    set_wrapping(GL_CLAMP_TO_EDGE);
     return texture;
 }
 

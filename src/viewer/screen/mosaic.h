@@ -24,7 +24,7 @@ typedef struct {
 /* A convex part of the screen, in screen offsets. */
 typedef struct {
     int slot;
-    bool beyond; /* no picture reaches here, so the edge of this one is drawn out */
+    bool beyond; /* no picture reaches here, so this one is continued past its edge */
     int corner_count;
     Offset corners[PIECE_CORNERS];
 } Piece;
