@@ -91,8 +91,8 @@ def main():
                     next(actions)
                     count += 1
                 readings.append(resting_mib(view))
-                print(f"{time.monotonic() - start:5.0f} s {count:6} actions {readings[-1]:7.1f} MiB",
-                      flush=True)
+                elapsed = time.monotonic() - start
+                print(f"{elapsed:5.0f} s {count:6} actions {readings[-1]:7.1f} MiB", flush=True)
         finally:
             view.process.terminate()
             view.finish(130)

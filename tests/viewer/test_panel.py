@@ -15,7 +15,7 @@ COLOUR_TAB = (130, 75)
 
 def shows_problem(view):
     pixels = view.screenshot().crop((20, 90, 310, 550)).getdata()
-    return sum(red > 200 and 100 < green < 150 and 90 < blue < 140 for red, green, blue in pixels) > 50
+    return sum(r > 200 and 100 < g < 150 and 90 < b < 140 for r, g, b in pixels) > 50
 
 
 def test_values_are_typed_at_full_length_and_a_bad_one_is_explained(window):

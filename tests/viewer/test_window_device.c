@@ -86,7 +86,7 @@ static void read_screen(Viewer *viewer, uint8_t pixels[BYTES])
 
 static void assert_shows_fresh_render(Viewer *viewer)
 {
-    uint8_t shown[BYTES], fresh[BYTES];
+    uint8_t shown[BYTES], fresh[BYTES] = {0};
     read_screen(viewer, shown);
     Error err = {0};
     Engine *engine = engine_create(&(EngineDesc){.device = viewer->device}, &err);

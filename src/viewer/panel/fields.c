@@ -14,9 +14,10 @@
 
 void draft_clear(Draft *draft)
 {
-    free(draft->text);
-    free(draft->problem);
-    *draft = (Draft){0};
+    text_replace(&draft->text, NULL);
+    text_replace(&draft->problem, NULL);
+    draft->setting = NULL;
+    draft->unread = false;
 }
 
 bool field_text(Ui *ui, const char *hint, double width, char **text)

@@ -100,7 +100,7 @@ static void draw_map(Viewer *viewer, const OrbitPoint *orbit, int count)
                COLOUR_EDGE);
     ui_fill(ui, (Box){centre.x - radius, centre.y, 2 * radius, 1}, 0, COLOUR_EDGE);
     ui_fill(ui, (Box){centre.x, centre.y - radius, 1, 2 * radius}, 0, COLOUR_EDGE);
-    Spot points[ORBIT_POINTS];
+    Spot points[ORBIT_POINTS] = {0};
     for (int i = 0; i < count; i++)
         points[i] = panel_place(map, (Offset){orbit[i].re / MAP_RADIUS, orbit[i].im / MAP_RADIUS});
     draw_path(ui, points, count, map, 1.5);
@@ -113,7 +113,7 @@ void overlay_orbit(Viewer *viewer)
     int count = finder_orbit(&viewer->scene, input_aim(viewer),
                              &(Monitor){before_deadline, &deadline_ms}, orbit, ORBIT_POINTS);
     Box screen = panel_screen(viewer);
-    Spot points[ORBIT_POINTS];
+    Spot points[ORBIT_POINTS] = {0};
     for (int i = 0; i < count; i++)
         points[i] = panel_place(screen, orbit[i].offset);
     Box reach = {-4 * screen.width, -4 * screen.height, 9 * screen.width, 9 * screen.height};

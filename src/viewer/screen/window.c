@@ -249,7 +249,11 @@ void window_close(Window *window)
 {
     if (!window)
         return;
+    glfwDestroyWindow(window->handle);
+#ifndef __SANITIZE_ADDRESS__
+    /* This unloads the OpenGL driver, after which what its globals held would look leaked. */
     glfwTerminate();
+#endif
     for (Event event; window_next_event(window, &event);)
         free(event.path);
     free(window);
