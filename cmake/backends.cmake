@@ -6,7 +6,11 @@ function(fatou_cpu_variant name lane_bytes)
     add_library(${kernel} OBJECT src/backend/variants/cpu_walk.c)
     target_compile_definitions(${kernel} PRIVATE KERNEL_NAME=${kernel} REAL_BITS=${bits}
                                                  LANE_BYTES=${lane_bytes})
-    target_compile_options(${kernel} PRIVATE ${ARGN})
+    target_compile_options(${kernel} PRIVATE -Wno-psabi ${ARGN})
+    if(FATOU_SANITIZE)
+      # Instrumenting the inlined and unrolled loops at -O2 takes minutes.
+      target_compile_options(${kernel} PRIVATE -Og -g1)
+    endif()
     target_sources(backend PRIVATE $<TARGET_OBJECTS:${kernel}>)
   endforeach()
 endfunction()

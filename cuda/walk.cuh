@@ -34,6 +34,12 @@ __device__ unsigned draw_tile(const Pass &pass, unsigned thread)
     return __shfl_sync(WHOLE_WARP, ticket, 0) * COUNTERS + counter;
 }
 
+/* The slowest tiles tend to be near the middle of a view, and should not be the last to start. */
+__device__ unsigned from_the_middle(unsigned turn, unsigned tiles)
+{
+    return tiles / 2 + (turn % 2 ? ~(turn / 2) : turn / 2);
+}
+
 __device__ bool time_is_up(const Pass &pass, unsigned began)
 {
     return __any_sync(WHOLE_WARP, static_cast<unsigned>(clock()) - began >= pass.cycles);
@@ -63,7 +69,8 @@ __global__ void __launch_bounds__(WALK_BLOCK) walk_kernel(const Task task, const
             exhausted = tile >= pass.tiles;
             if (exhausted)
                 break;
-            walk_start(&walk, &task, variant, tile * WARP + thread % WARP);
+            walk_start(&walk, &task, variant,
+                       from_the_middle(tile, pass.tiles) * WARP + thread % WARP);
             state = WALK_MORE;
         }
         if (state == WALK_MORE)

@@ -1,8 +1,13 @@
 #include "base/memory.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define HUGE_PAGE (2 << 20)
 
 static void *checked(void *block)
 {
@@ -21,6 +26,15 @@ void *memory_zeroed(size_t count, size_t size)
 void *memory_resize(void *block, size_t count, size_t size)
 {
     return checked(reallocarray(block, count ? count : 1, size));
+}
+
+void *memory_resize_large(void *block, size_t count, size_t size)
+{
+    char *resized = reallocarray(block, count, size);
+    size_t into_page = (uintptr_t)resized % (size_t)getpagesize();
+    if (resized && count * size >= HUGE_PAGE)
+        madvise(resized - into_page, into_page + count * size, MADV_HUGEPAGE);
+    return resized;
 }
 
 char *text_copy(const char *text)

@@ -10,6 +10,10 @@
 __attribute__((returns_nonnull)) void *memory_zeroed(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_resize(void *block, size_t count, size_t size);
 
+/* Like reallocarray, NULL on failure, but it asks for huge pages: faulting in small ones can take
+ * longer than filling them. */
+void *memory_resize_large(void *block, size_t count, size_t size);
+
 /* A copy of NULL is NULL. */
 char *text_copy(const char *text);
 char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));

@@ -33,6 +33,13 @@ typedef struct __attribute__((aligned(8))) {
     float stripe, trap;
 } Trail;
 
+/* For offsets whose size is in this range, the next CALM_LENGTH bare steps need no test: they stay
+ * well below |Z|, and above any size at which a skip could begin. */
+#define CALM_LENGTH 8
+typedef struct __attribute__((aligned(8))) {
+    float least, most;
+} Calm;
+
 /* Each `void *` is an array of four floats, or of four doubles, an element. The orbit of 0 begins
  * at index 0; a Julia set's second orbit, of the view's centre, follows it. */
 typedef struct {
@@ -42,6 +49,7 @@ typedef struct {
     const void *points;  /* Z, bare; the |z|^2 below which to rebase; the |d| below which to skip */
     const void *anchors; /* Z's mantissa; its exponent; how many skips begin here */
     const void *folds;   /* Z^2's two mantissas and two exponents, if the formula folds */
+    const Calm *calms;
     const uint32_t *first_skips; /* the skips of one point are together, shortest first */
     const Trail *trails;         /* the orbit's own averages, if Details are wanted */
 

@@ -136,7 +136,8 @@ bool guide_reach(Guide *guide, const GuideGoal *goal, GuideResult *result, const
         Orbit *orbit = &orbits[i];
         *orbit = reference_orbit(guide->references[i]);
         if (orbit->length > goal->length)
-            *orbit = (Orbit){orbit->points, orbit->squares, goal->length, false, -INFINITY};
+            *orbit = (Orbit){orbit->points, orbit->squares, goal->length,
+                             false,         -INFINITY,      orbit->escape_radius};
         GuideExtent *extent = &result->extent;
         extent->radius = fmax(extent->radius, (orbit->miss + margin) / power);
         extent->ended &= orbit->ended;

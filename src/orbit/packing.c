@@ -1,6 +1,8 @@
 #include "orbit/packing.h"
 
+#include "base/memory.h"
 #include "kernel/walk/trace.h"
+#include "orbit/calm.h"
 #include "orbit/spans.h"
 
 #include <stdlib.h>
@@ -11,6 +13,7 @@
 typedef struct {
     int float_bits;
     void *points, *anchors, *folds, *columns, *second_columns;
+    Calm *calms;
     uint32_t *first_skips;
     Trail *trails;
     SkipLimit *limits;
@@ -35,6 +38,7 @@ static size_t lay_out(Arrays *arrays, char *block, size_t points, size_t skips, 
     arrays->points = claim(block, &used, points, quad);
     arrays->anchors = claim(block, &used, points, quad);
     arrays->folds = claim(block, &used, folds ? points : 0, quad);
+    arrays->calms = claim(block, &used, points, sizeof(Calm));
     arrays->first_skips = claim(block, &used, points + 1, sizeof(uint32_t));
     arrays->trails = claim(block, &used, spec.detail.wanted ? points : 0, sizeof(Trail));
     arrays->limits = claim(block, &used, skips, sizeof(SkipLimit));
@@ -99,7 +103,8 @@ static double gate_at(const Arrays *arrays, size_t index)
     return quick_exp2((int)exponent);
 }
 
-static void put_point(const Arrays *arrays, Orbit orbit, uint32_t step, size_t index)
+static void put_point(const Arrays *arrays, Orbit orbit, uint32_t step, size_t index,
+                      CalmWindow *window)
 {
     WideComplex z = orbit.points[step];
     double x = z.x * quick_exp2(z.exponent);
@@ -112,6 +117,10 @@ static void put_point(const Arrays *arrays, Orbit orbit, uint32_t step, size_t i
         gate = INFINITY;
         skip_count = orbit.ended ? ANCHOR_END : ANCHOR_FRONTIER;
     }
+    calm_admit(window, sqrt(x * x + y * y), gate, step == orbit.length || ends_a_stage(step));
+    arrays->calms[index] = (Calm){0, 0};
+    if (step >= CALM_LENGTH)
+        arrays->calms[index - (CALM_LENGTH - 1)] = calm_range(window);
     put_quad(arrays, arrays->points, index, (double[]){x, y, guard, gate});
     put_quad(arrays, arrays->anchors, index, (double[]){z.x, z.y, z.exponent, skip_count});
     if (arrays->folds) {
@@ -121,14 +130,15 @@ static void put_point(const Arrays *arrays, Orbit orbit, uint32_t step, size_t i
     }
 }
 
-static bool put_orbit(const Arrays *arrays, Orbit orbit, size_t base, DetailSpec detail,
+static bool put_orbit(const Arrays *arrays, Orbit orbit, size_t base, Map map, DetailSpec detail,
                       const Monitor *monitor, Error *err)
 {
     Trace trace = trace_start(false);
+    CalmWindow window = calm_window(map.power, orbit.escape_radius);
     for (uint32_t step = 0; step <= orbit.length; step++) {
         if (step % 65536 == 0 && !monitor_report(monitor, "skip table", 1, err))
             return false;
-        put_point(arrays, orbit, step, base + step);
+        put_point(arrays, orbit, step, base + step, &window);
         if (arrays->trails) {
             WideComplex z = orbit.points[step];
             trace = trace_visit(trace, detail, pair(z.x, z.y), z.exponent, false);
@@ -150,18 +160,18 @@ static bool pack_spans(PackedTable *packed, const Orbit *orbits, int orbit_count
     }
     Arrays arrays;
     packed->size = lay_out(&arrays, NULL, points, list->count + 1, map, spec);
-    packed->block = aligned_alloc(ARRAY_ALIGNMENT, packed->size);
+    packed->block = memory_resize_large(NULL, packed->size, 1);
     if (!packed->block)
         return error_set(err, ERROR_FAILED, "no memory for the table of an orbit of %u steps",
                          points);
     lay_out(&arrays, packed->block, points, list->count + 1, map, spec);
-    packed->table = (Table){
-        start,         arrays.points, arrays.anchors, arrays.folds,   arrays.first_skips,
-        arrays.trails, arrays.limits, arrays.skips,   arrays.columns, arrays.second_columns};
+    packed->table = (Table){start,        arrays.points,      arrays.anchors,       arrays.folds,
+                            arrays.calms, arrays.first_skips, arrays.trails,        arrays.limits,
+                            arrays.skips, arrays.columns,     arrays.second_columns};
 
     put_skips(&arrays, list, points);
     for (int i = 0; i < orbit_count; i++)
-        if (!put_orbit(&arrays, orbits[i], i ? start : 0, spec.detail, monitor, err))
+        if (!put_orbit(&arrays, orbits[i], i ? start : 0, map, spec.detail, monitor, err))
             return false;
     return true;
 }
@@ -189,6 +199,7 @@ Table table_in_copy(const PackedTable *packed, const void *copy)
         .points = moved(packed, copy, table->points),
         .anchors = moved(packed, copy, table->anchors),
         .folds = moved(packed, copy, table->folds),
+        .calms = moved(packed, copy, table->calms),
         .first_skips = moved(packed, copy, table->first_skips),
         .trails = moved(packed, copy, table->trails),
         .limits = moved(packed, copy, table->limits),

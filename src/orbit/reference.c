@@ -145,11 +145,12 @@ static bool make_room(Reference *reference, Error *err)
     if (reference->count < reference->capacity)
         return true;
     size_t capacity = reference->capacity ? 2 * reference->capacity : 1 << 14;
-    WideComplex *points = reallocarray(reference->points, capacity, sizeof *points);
+    WideComplex *points = memory_resize_large(reference->points, capacity, sizeof *points);
     if (points)
         reference->points = points;
     WideSquare *squares = NULL;
-    if (reference->folds && (squares = reallocarray(reference->squares, capacity, sizeof *squares)))
+    if (reference->folds &&
+        (squares = memory_resize_large(reference->squares, capacity, sizeof *squares)))
         reference->squares = squares;
     if (!points || (reference->folds && !squares))
         return error_set(err, ERROR_FAILED, "no memory for a reference orbit of %zu steps",
@@ -288,5 +289,5 @@ bool reference_extend(Reference *reference, uint32_t length, double reach, const
 Orbit reference_orbit(const Reference *reference)
 {
     return (Orbit){reference->points, reference->squares, (uint32_t)reference->count - 1,
-                   reference->ended, reference->miss};
+                   reference->ended,  reference->miss,    sqrt(reference->escape_norm)};
 }

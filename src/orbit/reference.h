@@ -32,6 +32,7 @@ typedef struct {
     /* If it ended at a period: how far away the neighbour is that lands on 0 there. It serves views
      * no smaller than that. Otherwise minus infinity. */
     double miss;
+    double escape_radius; /* no sample escapes within this */
 } Orbit;
 
 typedef struct Reference Reference;

@@ -4,6 +4,8 @@
  */
 #include "orbit/spans.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 
 #define LEAF_LENGTH 16
@@ -24,7 +26,7 @@ static bool push(SpanList *list, Span span, Error *err)
 {
     if (list->count == list->capacity) {
         size_t capacity = list->capacity ? 2 * list->capacity : 256;
-        Span *spans = reallocarray(list->spans, capacity, sizeof *spans);
+        Span *spans = memory_resize_large(list->spans, capacity, sizeof *spans);
         if (!spans)
             return error_set(err, ERROR_FAILED, "no memory for a table of %zu skips", capacity);
         list->spans = spans;
@@ -37,9 +39,7 @@ static bool push(SpanList *list, Span span, Error *err)
 /* How strongly the point resists being inside a span. */
 static int32_t depth_at(const Builder *builder, uint32_t index)
 {
-    bool stage =
-        index >= FIRST_STAGE_LENGTH && (index & (index - 1)) == 0 && __builtin_ctz(index) % 2;
-    if (index == 0 || index == builder->orbit.length || stage)
+    if (index == 0 || index == builder->orbit.length || ends_a_stage(index))
         return UNCROSSABLE;
     int exponent = builder->orbit.points[index].exponent;
     return exponent < DIP_EXPONENT ? (DIP_EXPONENT - exponent + 1) / 2 : 0;

@@ -8,6 +8,11 @@
 #define FIRST_STAGE_LENGTH (1U << 21)
 #define STAGE_GROWTH 4
 
+static inline bool ends_a_stage(uint32_t step)
+{
+    return step >= FIRST_STAGE_LENGTH && (step & (step - 1)) == 0 && __builtin_ctz(step) % 2 == 1;
+}
+
 /* A Skip, before it is rounded. The limits are log2 of the most that |q| and |dc| may be. */
 typedef struct {
     WideMatrix a, b;

@@ -70,12 +70,6 @@ KERNEL_FN void convoy_start(Convoy *convoy, Trace *traces, const Task *task, Var
         traces[TRACE_RUNNING] = traces[TRACE_HELD] = trace_start(task->julia);
 }
 
-/* These two tell the compiler what goes without saying for a convoy of one that is under way. */
-KERNEL_FN Mask convoy_running(const Convoy *convoy)
-{
-    return LANE_COUNT > 1 ? convoy->outcome.running : 1;
-}
-
 KERNEL_FN Mask convoy_parked(const Convoy *convoy)
 {
     return LANE_COUNT > 1 ? convoy->parked : 0;
@@ -143,7 +137,7 @@ KERNEL_FN bool convoy_rebase(Convoy *convoy, Trace *traces, Variant variant, Mas
                              Mask willing, WidePair z, Lanes rescale)
 {
     Mask running = convoy->outcome.running;
-    bool all = LANE_COUNT == 1 || !(running & ~(lost | willing));
+    bool all = LANE_COUNT == 1 || !mask_but(running, lost | willing);
     if (all && !convoy_parked(convoy)) {
         convoy->base += convoy->index;
         convoy->index = 0;
@@ -156,7 +150,7 @@ KERNEL_FN bool convoy_rebase(Convoy *convoy, Trace *traces, Variant variant, Mas
     convoy_hold(convoy, traces, variant, leaving, z, rescale);
     outcome_credit(&convoy->outcome, leaving, convoy->index);
     convoy->parked |= leaving;
-    convoy->outcome.running &= ~leaving;
+    convoy->outcome.running = mask_but(convoy->outcome.running, leaving);
     return false;
 }
 
@@ -181,10 +175,11 @@ KERNEL_FN void convoy_review(Convoy *convoy, Trace *traces, const Task *task, Va
         int64_t left = task->limit - convoy->base - convoy->index;
         FOR_LANES (lane, outcome->running)
             if (LANE_COUNT == 1 || left < outcome->steps[lane])
-                outcome->running &= ~(1U << lane);
+                outcome->running = mask_but(outcome->running, mask_of(lane, true));
     }
     if (variant.details && outcome->running != before)
-        convoy_hold(convoy, traces, variant, before & ~outcome->running, convoy->d, lanes_of(1));
+        convoy_hold(convoy, traces, variant, mask_but(before, outcome->running), convoy->d,
+                    lanes_of(1));
     convoy_regroup(convoy, traces, variant);
 }
 
@@ -196,5 +191,5 @@ KERNEL_FN void convoy_finish(const Convoy *convoy, const Trace *traces, const Ta
     if (variant.details)
         trace = trace_scale(traces[TRACE_HELD], scale);
     outcome_write(&convoy->outcome, task, variant, pair_scale(convoy->held.z, scale), lanes_of(0),
-                  &trace);
+                  false, &trace);
 }

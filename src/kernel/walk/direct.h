@@ -6,9 +6,12 @@
 /* A CPU hides the latency of one vector behind others; a GPU has other warps for that. */
 #define STRANDS (LANE_COUNT > 1 ? 4 : 1)
 /* Steps between tests for escape. A lane that fails one keeps its z from before the batch, and
- * repeats those steps one by one at the very end, together with the other lanes. */
+ * repeats those steps in short strides at the very end, together with the other lanes. */
 #define BATCH 16
-#define MOST_BATCHES_A_PIECE 512
+/* A z with a larger part has escaped for good, and a smaller one cannot overflow in a stride. */
+#define RUNAWAY 64
+#define FIRST_PIECE_BATCHES 8
+#define MOST_PIECE_BATCHES 512
 
 typedef struct {
     Outcome outcome;
@@ -19,7 +22,9 @@ typedef struct {
 
 typedef struct {
     Strand strands[STRANDS];
-    int64_t steps, next_mark;
+    int64_t steps;
+    uint32_t pieces;
+    int piece_batches;
 } DirectWalk;
 
 KERNEL_FN Mask in_cardioid_or_bulb(Pair c)
@@ -33,7 +38,9 @@ KERNEL_FN Mask in_cardioid_or_bulb(Pair c)
 KERNEL_FN void direct_start(DirectWalk *walk, Trace *traces, const Task *task, Variant variant,
                             Cell corner)
 {
-    walk->steps = walk->next_mark = 0;
+    walk->steps = 0;
+    walk->pieces = 0;
+    walk->piece_batches = FIRST_PIECE_BATCHES;
     UNROLL
     for (int i = 0; i < STRANDS; i++) {
         Strand *strand = &walk->strands[i];
@@ -58,9 +65,8 @@ KERNEL_FN Mask strand_careful_batch(Strand *strand, Trace *trace, const Task *ta
     Mask live = lanes;
     Pair z = strand->z;
     Lanes steps = lanes_of(0);
-    UNROLL_ON_GPU
     for (int k = 0; k < BATCH; k++) {
-        live &= ~lanes_less(lanes_of(task->escape_norm), pair_norm(z));
+        live = mask_but(live, lanes_less(lanes_of(task->escape_norm), pair_norm(z)));
         if (!live)
             break;
         if (variant.details) {
@@ -74,21 +80,18 @@ KERNEL_FN Mask strand_careful_batch(Strand *strand, Trace *trace, const Task *ta
     }
     strand->z = z;
     strand->last_steps = lanes_select(lanes, steps, strand->last_steps);
-    return lanes & ~live;
+    return mask_but(lanes, live);
 }
 
-/* Whether any lane still runs once those that have come back to their mark are retired. */
-KERNEL_FN Mask strand_retire_cycles(Strand *strand, const Task *task)
+KERNEL_FN void strand_retire_cycles(Strand *strand, const Task *task, Pair z)
 {
-    Lanes moved = pair_distance(strand->z, strand->mark);
-    outcome_prove_inside(&strand->outcome, lanes_less(moved, lanes_of(task->cycle_tolerance)) &
-                                               strand->outcome.running);
-    return strand->outcome.running;
+    Mask returned = lanes_less(pair_distance(z, strand->mark), lanes_of(task->cycle_tolerance));
+    outcome_prove_inside(&strand->outcome, returned & strand->outcome.running);
 }
 
 KERNEL_FN bool direct_is_careful(const Task *task, Variant variant)
 {
-    return variant.details || task->may_return;
+    return variant.details || !task->may_overshoot;
 }
 
 KERNEL_FN bool direct_careful_batches(DirectWalk *walk, Trace *traces, const Task *task,
@@ -102,15 +105,23 @@ KERNEL_FN bool direct_careful_batches(DirectWalk *walk, Trace *traces, const Tas
             Mask escaped = strand_careful_batch(strand, &traces[i], task, variant,
                                                 strand->outcome.running, steps > 0);
             outcome_escape(&strand->outcome, escaped, steps);
-            strand_retire_cycles(strand, task);
+            strand_retire_cycles(strand, task, strand->z);
         }
         running |= strand->outcome.running;
     }
     return running;
 }
 
+/* By the end of a batch z may be infinite or NaN, which is not less than anything. */
+KERNEL_FN Mask has_stayed(Pair z)
+{
+    return lanes_less(lanes_abs(z.x), lanes_of(RUNAWAY)) &
+           lanes_less(lanes_abs(z.y), lanes_of(RUNAWAY));
+}
+
 KERNEL_FN bool direct_quick_batches(DirectWalk *walk, const Task *task, Shape shape, int batches)
 {
+    const Lanes tolerance = lanes_of(task->cycle_tolerance);
     for (int batch = 0; batch < batches; batch++) {
         Pair z[STRANDS];
         UNROLL
@@ -122,21 +133,25 @@ KERNEL_FN bool direct_quick_batches(DirectWalk *walk, const Task *task, Shape sh
             for (int i = 0; i < STRANDS; i++)
                 z[i] = map_two_steps(task->map, shape, z[i], walk->strands[i].c);
         }
-        Mask running = 0;
+        Mask any_running = 0;
         UNROLL
         for (int i = 0; i < STRANDS; i++) {
             Strand *strand = &walk->strands[i];
-            /* By now an escaped z may be infinite or NaN, which is not less than anything. */
-            Mask stayed = lanes_less(pair_norm(z[i]), lanes_of(task->stay_norm));
-            Mask escaped = strand->outcome.running & ~stayed;
-            if (escaped)
+            Mask running = mask_not_empty(strand->outcome.running);
+            Mask escaped = mask_but(running, has_stayed(z[i]));
+            Mask near_mark = lanes_less(lanes_abs(z[i].x - strand->mark.x), tolerance) & running;
+            if (UNLIKELY(escaped | near_mark)) {
                 outcome_escape(&strand->outcome, escaped, walk->steps + (int64_t)batch * BATCH);
-            if (LANE_COUNT == 1 && escaped)
-                return false;
-            strand->z = pair_select(strand->outcome.running, z[i], strand->z);
-            running |= strand_retire_cycles(strand, task);
+                strand_retire_cycles(strand, task, z[i]);
+                running = strand->outcome.running;
+                if (LANE_COUNT == 1 && !running)
+                    return false;
+                running = mask_not_empty(running);
+            }
+            strand->z = pair_select(running, z[i], strand->z);
+            any_running |= running;
         }
-        if (!running)
+        if (!any_running)
             return false;
     }
     return true;
@@ -145,9 +160,8 @@ KERNEL_FN bool direct_quick_batches(DirectWalk *walk, const Task *task, Shape sh
 /* Does a bounded piece of the work. Returns whether there is more. */
 KERNEL_FN bool direct_advance(DirectWalk *walk, Trace *traces, const Task *task, Variant variant)
 {
-    bool marking = walk->steps >= walk->next_mark;
-    if (marking)
-        walk->next_mark = walk->steps + walk->steps / 2 + (int64_t)4 * BATCH;
+    /* The time between marks keeps growing, so that a cycle of any length is caught. */
+    bool marking = walk->piece_batches < MOST_PIECE_BATCHES || !(walk->pieces & (walk->pieces - 1));
     Mask running = 0;
     UNROLL
     for (int i = 0; i < STRANDS; i++) {
@@ -158,22 +172,57 @@ KERNEL_FN bool direct_advance(DirectWalk *walk, Trace *traces, const Task *task,
     if (!running)
         return false;
 
-    int64_t goal = walk->next_mark < task->limit ? walk->next_mark : task->limit;
-    uint64_t needed = (uint64_t)(goal - walk->steps) / BATCH + 1;
-    int batches = needed < MOST_BATCHES_A_PIECE ? (int)needed : MOST_BATCHES_A_PIECE;
+    uint64_t left = (uint64_t)(task->limit - walk->steps);
+    int batches = left < (uint32_t)walk->piece_batches * BATCH ? (int)((uint32_t)left / BATCH) + 1
+                                                               : walk->piece_batches;
     bool more = direct_is_careful(task, variant)
                     ? direct_careful_batches(walk, traces, task, variant, batches)
                     : direct_quick_batches(walk, task, variant.shape, batches);
     walk->steps += (int64_t)batches * BATCH;
+    if (walk->piece_batches < MOST_PIECE_BATCHES)
+        walk->piece_batches *= 2;
+    else
+        walk->pieces++;
     return more && walk->steps <= task->limit;
 }
 
-KERNEL_FN void direct_finish(DirectWalk *walk, Trace *traces, const Task *task, Variant variant)
+/* Repeats the last batch of each lane, as far as the stride in which it ran away. */
+KERNEL_FN void direct_retrace(DirectWalk *walk, const Task *task, Shape shape)
 {
+    const int stride = shape == SHAPE_POWER ? 1 : 4;
+    UNROLL_ON_GPU
+    for (int k = 0; k < BATCH; k += stride) {
+        Mask any_stayed = 0;
+        UNROLL
+        for (int i = 0; i < STRANDS; i++) {
+            Strand *strand = &walk->strands[i];
+            Mask stayed = has_stayed(strand->z) & strand->outcome.escaped;
+            if (LANE_COUNT == 1 && !stayed)
+                return;
+            Pair z = stride == 1
+                         ? map_step(task->map, shape, strand->z, strand->c)
+                         : map_two_steps(task->map, shape,
+                                         map_two_steps(task->map, shape, strand->z, strand->c),
+                                         strand->c);
+            strand->z = pair_select(stayed, z, strand->z);
+            strand->last_steps =
+                lanes_select(stayed, lanes_of((Real)(k + stride)), strand->last_steps);
+            any_stayed |= stayed;
+        }
+        if (!any_stayed)
+            return;
+    }
+}
+
+KERNEL_FN void direct_finish(DirectWalk *walk, const Trace *traces, const Task *task,
+                             Variant variant)
+{
+    bool quick = !direct_is_careful(task, variant);
+    if (quick)
+        direct_retrace(walk, task, variant.shape);
     for (int i = 0; i < STRANDS; i++) {
-        Strand *strand = &walk->strands[i];
-        if (!direct_is_careful(task, variant))
-            strand_careful_batch(strand, &traces[i], task, variant, strand->outcome.escaped, true);
-        outcome_write(&strand->outcome, task, variant, strand->z, strand->last_steps, &traces[i]);
+        const Strand *strand = &walk->strands[i];
+        outcome_write(&strand->outcome, task, variant, strand->z, strand->last_steps, quick,
+                      &traces[i]);
     }
 }

@@ -4,7 +4,8 @@
  *   REAL_BITS    32 or 64
  *   LANE_BYTES   the width of a CPU's vector register, or 0 for one number at a time, as in CUDA
  *
- * `Lanes` holds a number for each of LANE_COUNT samples, and takes C's arithmetic operators. */
+ * `Lanes` holds a number for each of LANE_COUNT samples, and takes C's arithmetic operators. A
+ * `Mask` is a set of lanes, and takes & and |. */
 #pragma once
 
 #include "kernel/portable.h"
@@ -30,16 +31,18 @@ typedef uint64_t RealBits;
 #define REAL_MATH(name) name
 #endif
 
-/* A bit for each lane. */
-typedef uint32_t Mask;
-
 #if LANE_BYTES
 #include "kernel/walk/lanes_vector.h"
 #else
 #include "kernel/walk/lanes_scalar.h"
 #endif
 
-#define ALL_LANES ((1U << LANE_COUNT) - 1)
+/* The lanes that run, of a group in which some do. Of a group of one that goes without saying, but
+ * the compiler cannot tell. */
+KERNEL_FN Mask mask_not_empty(Mask mask)
+{
+    return LANE_COUNT > 1 ? mask : ALL_LANES;
+}
 
 /* Adding this to a whole number leaves the number in the low bits of the mantissa. */
 #define WHOLE_SHIFTER ((Real)((RealBits)1 << MANTISSA_BITS))

@@ -4,9 +4,24 @@
 #define LANE_COUNT 1
 typedef Real Lanes;
 typedef RealBits LaneBits;
+typedef bool Mask; /* which a GPU keeps in a predicate register */
+#define ALL_LANES true
 
 #define FOR_LANES(lane, mask) for (int lane = 0; lane < 1 && (mask); lane++)
 #define LANE(lanes, lane) (lanes)
+
+/* The lanes of `mask` that are not in `other`. */
+KERNEL_FN Mask mask_but(Mask mask, Mask other)
+{
+    return mask & !other;
+}
+
+/* Just that lane, or none. */
+KERNEL_FN Mask mask_of(int lane, bool included)
+{
+    (void)lane;
+    return included;
+}
 
 KERNEL_FN Lanes lanes_of(Real value)
 {

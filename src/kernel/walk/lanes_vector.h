@@ -4,6 +4,8 @@
 #define LANE_COUNT (LANE_BYTES * 8 / REAL_BITS)
 typedef Real Lanes __attribute__((vector_size(LANE_BYTES)));
 typedef RealBits LaneBits __attribute__((vector_size(LANE_BYTES)));
+typedef uint32_t Mask;
+#define ALL_LANES ((1U << LANE_COUNT) - 1)
 
 #define FOR_LANES(lane, mask)                                                                      \
     for (int rest = (int)(mask), lane; rest && (lane = __builtin_ctz((Mask)rest), true);           \
@@ -36,6 +38,16 @@ typedef RealBits LaneBits __attribute__((vector_size(LANE_BYTES)));
 #else
 #error "vectors need x86-64 or AArch64"
 #endif
+
+KERNEL_FN Mask mask_but(Mask mask, Mask other)
+{
+    return mask & ~other;
+}
+
+KERNEL_FN Mask mask_of(int lane, bool included)
+{
+    return (Mask)included << lane;
+}
 
 KERNEL_FN Lanes lanes_of(Real value)
 {

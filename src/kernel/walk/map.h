@@ -52,14 +52,15 @@ KERNEL_FN Pair map_two_steps(Map map, Shape shape, Pair z, Pair c)
         return map_step(map, shape, map_step(map, shape, z, c), c);
     Lanes x = lanes_fma(z.x, z.x, lanes_fma(-z.y, z.y, c.x));
     Lanes half_y = lanes_fma(z.x, z.y, c.y * (Real)0.5);
-    Lanes twice_y = 4 * half_y;
-    return pair(lanes_fma(x, x, lanes_fma(-twice_y, half_y, c.x)), lanes_fma(x, twice_y, c.y));
+    Lanes twice_y = half_y * 4;
+    return pair(lanes_fma(x, x, lanes_fma(-half_y, twice_y, c.x)), lanes_fma(x, twice_y, c.y));
 }
 
-/* (z^p - ref^p) / (z - ref), as a sum in which nothing cancels when z is near ref. */
-KERNEL_FN Pair map_secant(Map map, Shape shape, Pair ref, Pair z)
+/* ((ref + d)^p - ref^p) / d, as a sum in which nothing cancels when d is small. */
+KERNEL_FN Pair map_secant(Map map, Shape shape, Pair ref, Pair d)
 {
-    Pair sum = pair_add(z, ref);
+    Pair z = pair_add(ref, d);
+    Pair sum = pair_scale_add(ref, lanes_of(2), d);
     Pair ref_power = ref;
     for (int k = 2; k < map_power(map, shape); k++) {
         ref_power = pair_mul(ref_power, ref);

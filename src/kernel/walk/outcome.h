@@ -29,13 +29,13 @@ KERNEL_FN void outcome_escape(Outcome *outcome, Mask lanes, int64_t steps)
 {
     outcome_credit(outcome, lanes, steps);
     outcome->escaped |= lanes;
-    outcome->running &= ~lanes;
+    outcome->running = mask_but(outcome->running, lanes);
 }
 
 KERNEL_FN void outcome_prove_inside(Outcome *outcome, Mask lanes)
 {
     outcome->inside |= lanes;
-    outcome->running &= ~lanes;
+    outcome->running = mask_but(outcome->running, lanes);
 }
 
 /* The distance estimate, as Detail defines it. */
@@ -68,7 +68,7 @@ KERNEL_FN void outcome_write_details(const Outcome *outcome, const Task *task, S
     Lanes trap = trace.trap + (last.trap - trace.trap) * share;
     FOR_LANES (lane, outcome->present) {
         Detail detail = {0, 0, 0, 0, 0, (float)LANE(trace.closest, lane)};
-        if (escaped >> lane & 1) {
+        if (escaped & mask_of(lane, true)) {
             float turns =
                 atan2f((float)LANE(z.y, lane), (float)LANE(z.x, lane)) * (float)(0.5 / M_PI);
             detail.away_x = (float)LANE(away.x, lane);
@@ -82,26 +82,28 @@ KERNEL_FN void outcome_write_details(const Outcome *outcome, const Task *task, S
     }
 }
 
-/* An escaped lane reached `z` after its own steps and `more_steps`. */
+/* An escaped lane reached `z` after its own steps and `more_steps`. That may be short of the
+ * bailout or, if `overshot`, some steps past it; the count then tells whether it met the limit. */
 KERNEL_FN void outcome_write(const Outcome *outcome, const Task *task, Variant variant, Pair z,
-                             Lanes more_steps, const Trace *trace)
+                             Lanes more_steps, bool overshot, const Trace *trace)
 {
-    Lanes log_log = lanes_log2(lanes_log2(pair_norm(z)));
+    /* Scaled down, as |z|^2 may be beyond a float. */
+    Lanes log_log = lanes_log2(lanes_log2(pair_norm(pair_scale(z, lanes_of((Real)0x1p-48)))) + 96);
     Lanes smooth = (task->log_log_bailout - log_log) * task->per_log_power;
     Lanes fixed = smooth * (Real)COUNT_ONE;
     Mask escaped = 0;
     UNROLL
     for (int lane = 0; lane < LANE_COUNT; lane++) {
-        if (!(outcome->present >> lane & 1))
+        Mask bit = mask_of(lane, true);
+        if (!(outcome->present & bit))
             continue;
         int64_t steps = outcome->steps[lane] + (int32_t)LANE(more_steps, lane);
         Count count = steps * COUNT_ONE + (int32_t)LANE(fixed, lane);
-        /* The count exceeds the steps where the loops stopped short of the bailout. */
-        if (outcome->escaped >> lane & 1 && steps <= task->limit &&
-            count <= task->limit * COUNT_ONE)
-            escaped |= 1U << lane;
+        if (outcome->escaped & bit && count <= task->limit * COUNT_ONE &&
+            (overshot || steps <= task->limit))
+            escaped |= bit;
         else
-            count = outcome->inside >> lane & 1 ? COUNT_INSIDE : COUNT_UNDECIDED;
+            count = outcome->inside & bit ? COUNT_INSIDE : COUNT_UNDECIDED;
         Cell cell = cell_add(outcome->corner, cell_in_square((uint32_t)lane));
         task->field.counts[task_slot(task, cell)] = count;
     }

@@ -2,109 +2,9 @@
  * exponent and leap ahead by skips; the others take plain steps in bare floats. */
 #pragma once
 
-#include "kernel/walk/convoy.h"
+#include "kernel/walk/bare.h"
 
-/* Bare steps between reviews. On a GPU, threads that want to skip wait this long for the others. */
-#define BURST 32
 #define ROUNDS_A_PIECE 64
-
-typedef struct __attribute__((aligned(4 * sizeof(Real)))) {
-    Real x, y, z, w;
-} Quad;
-
-KERNEL_FN Quad quad_at(const void *array, uint32_t index)
-{
-    return ((const Quad *)array)[index];
-}
-
-/* The reference's Z^2 over 2^exponent. Its parts may differ in size by any factor. */
-KERNEL_FN Pair reference_square(const Task *task, uint32_t index, Lanes exponent)
-{
-    Quad square = quad_at(task->table.folds, index);
-    return pair(square.x * lanes_exp2_capped(square.z - exponent),
-                square.y * lanes_exp2_capped(square.w - exponent));
-}
-
-/* Deals with the lanes that have escaped at z or have to be rebased there. */
-KERNEL_FN void bare_event(Convoy *convoy, Trace *traces, Variant variant, Pair z, Mask escaped,
-                          Mask lost)
-{
-    WidePair at = wide_pair(z, lanes_of(0));
-    if (escaped)
-        convoy_escape(convoy, traces, variant, escaped, at, lanes_of(1));
-    Mask running = convoy->outcome.running;
-    Mask willing = lanes_less(pair_norm(z), pair_norm(convoy->d.z) * WILLING_RATIO);
-    if (lost & running || (running && convoy_parked(convoy) && !(running & ~willing)))
-        convoy_rebase(convoy, traces, variant, lost & running, willing, at, lanes_of(1));
-}
-
-/* Whether to take a step again, wide: it could begin a skip, or is in danger of underflow. */
-KERNEL_FN bool needs_exponent(Pair next, Real gate, Mask running)
-{
-    Lanes size = pair_size(next);
-    Mask small = lanes_less(size, lanes_of(gate)) & running;
-    return UNLIKELY(small) &&
-           (small == running ||
-            lanes_less(size, lanes_exp2(lanes_of(BARE_LEAST_EXPONENT))) & running);
-}
-
-KERNEL_FN void bare_steps(Convoy *convoy, Trace *traces, const Task *task, Variant variant)
-{
-    const Pair dc = pair_scale(convoy->dc, lanes_of(task->unit));
-    const Lanes escape_norm = lanes_of(task->escape_norm);
-    const Real first_gate = quad_at(task->table.points, 0).w;
-    /* Copies, which the compiler can keep in registers. */
-    Pair d = convoy->d.z;
-    uint32_t index = convoy->index;
-    Mask running = convoy_running(convoy);
-    for (int k = 0; k < BURST; k++) {
-        Quad point = quad_at(task->table.points, index);
-        Pair ref = pair_of(point.x, point.y);
-        Pair z = pair_add(ref, d);
-        Lanes norm = pair_norm(z);
-        Mask escaped = lanes_less(escape_norm, norm) & running;
-        Mask lost = lanes_less(norm, lanes_of(point.z)) & running;
-        bool regroup =
-            convoy_parked(convoy) && !(running & ~lanes_less(norm, pair_norm(d) * WILLING_RATIO));
-        if (UNLIKELY(escaped || lost || regroup)) {
-            convoy->d.z = d;
-            convoy->index = index;
-            bare_event(convoy, traces, variant, z, escaped, lost);
-            if (!convoy->outcome.running)
-                return;
-            running = convoy_running(convoy);
-            if (convoy->index != index) {
-                index = 0;
-                d = z;
-                ref = pair_of(0, 0);
-                point.w = first_gate;
-            }
-        }
-
-        Pair secant = map_secant(task->map, variant.shape, ref, z);
-        Pair next = pair_mul_add(secant, d, dc);
-        Pair square = z;
-        if (variant.shape == SHAPE_FOLDED) {
-            Pair change = pair_mul(secant, d);
-            square = reference_square(task, index, lanes_of(0));
-            next = pair_add(map_fold_change(task->map, square, change), dc);
-            square = pair_add(square, change);
-        }
-        if (needs_exponent(next, point.w, running)) {
-            convoy->bare = false;
-            break;
-        }
-        if (variant.details) {
-            Trace trace = trace_visit(traces[TRACE_RUNNING], task->detail, z, lanes_of(0), true);
-            traces[TRACE_RUNNING] = trace_step(trace, task->map, variant.shape, z, square,
-                                               task->julia ? 0 : task->unit);
-        }
-        d = next;
-        index++;
-    }
-    convoy->d.z = d;
-    convoy->index = index;
-}
 
 /* The longest skip from this point that every running lane may take, or 0 for a single step. */
 KERNEL_FN uint32_t choose_skip(const Convoy *convoy, const Table *table, int count,
@@ -113,11 +13,11 @@ KERNEL_FN uint32_t choose_skip(const Convoy *convoy, const Table *table, int cou
     uint32_t chosen = 0;
     uint32_t low = table->first_skips[convoy->index];
     uint32_t high = low + (uint32_t)count;
-    Mask running = convoy_running(convoy);
+    Mask running = mask_not_empty(convoy->outcome.running);
     while (low < high) {
         uint32_t middle = (low + high) / 2;
         SkipLimit limit = table->limits[middle];
-        bool fits = !(running & ~lanes_less(q_exponent, lanes_of(limit.q))) &
+        bool fits = !mask_but(running, lanes_less(q_exponent, lanes_of(limit.q))) &
                     (convoy->dc_exponent < limit.dc);
         chosen = fits ? middle : chosen;
         low = fits ? middle + 1 : low;
@@ -199,7 +99,8 @@ KERNEL_FN void wide_step(Convoy *convoy, Trace *traces, const Task *task, Varian
     Lanes scale = lanes_max(convoy->d.exponent, lanes_of(anchor.z));
     Lanes rescale = lanes_exp2(convoy->d.exponent - scale);
     Pair ref = pair_scale(pair_of(anchor.x, anchor.y), lanes_exp2(anchor.z - scale));
-    Pair z = pair_scale_add(convoy->d.z, rescale, ref);
+    Pair d = pair_scale(convoy->d.z, rescale);
+    Pair z = pair_add(ref, d);
     Lanes norm = pair_norm(z);
     Outcome *outcome = &convoy->outcome;
 
@@ -213,13 +114,13 @@ KERNEL_FN void wide_step(Convoy *convoy, Trace *traces, const Task *task, Varian
     Mask lost =
         anchor.w == ANCHOR_END ? ALL_LANES : lanes_less(norm, pair_norm(ref) * (Real)REBASE_RATIO);
     lost &= outcome->running;
-    Mask willing = lanes_less(norm, pair_norm(convoy->d.z) * (rescale * rescale) * WILLING_RATIO);
-    if (lost || (convoy_parked(convoy) && !(outcome->running & ~willing))) {
+    Mask willing = lanes_less(norm, pair_norm(d) * WILLING_RATIO);
+    if (lost || (convoy_parked(convoy) && !mask_but(outcome->running, willing))) {
         if (convoy_rebase(convoy, traces, variant, lost, willing, wide_pair(z, scale), rescale)) {
             convoy_normalise(convoy, traces, variant);
             anchor = quad_at(task->table.anchors, 0);
             ref = pair_of(0, 0);
-            z = convoy->d.z;
+            z = d = convoy->d.z;
             scale = convoy->d.exponent;
         } else if (!outcome->running) {
             return;
@@ -227,7 +128,7 @@ KERNEL_FN void wide_step(Convoy *convoy, Trace *traces, const Task *task, Varian
     }
 
     Real higher_powers = (Real)(map_power(task->map, variant.shape) - 1);
-    WidePair q = wide_pair(pair_mul(map_secant(task->map, variant.shape, ref, z), convoy->d.z),
+    WidePair q = wide_pair(pair_mul(map_secant(task->map, variant.shape, ref, d), convoy->d.z),
                            lanes_fma(scale, lanes_of(higher_powers), convoy->d.exponent));
     Pair square = z;
     if (variant.shape == SHAPE_FOLDED) {

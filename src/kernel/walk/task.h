@@ -22,10 +22,10 @@ typedef struct {
     RealPoint parameter;
 
     /* The loops stop at the bailout, or sooner if |z|^2 could overflow. */
-    Real escape_norm, stay_norm;          /* the second is the next number up */
+    Real escape_norm;
     Real log_log_escape, log_log_bailout; /* log2(log2(radius^2)) */
     Real per_log_power;                   /* 1 / log2(power) */
-    bool may_return;                      /* an orbit that has escaped can come back */
+    bool may_overshoot; /* direct iteration need not stop at the very step of escape */
     Real cycle_tolerance;
 
     RealPoint origin, right, up;
@@ -34,6 +34,7 @@ typedef struct {
     int top;
     uint32_t pass;
     uint32_t squares_across;
+    uint64_t per_squares_across; /* its inverse, in units of 2^-40 */
     const uint8_t *wanted;
 
     Table table;
@@ -47,6 +48,17 @@ static inline RealPoint real_point(Point point)
     return result;
 }
 
+/* Once |z|^2 dwarfs |c|, further steps leave the smooth count as it is. */
+static inline bool job_may_overshoot(const Job *job)
+{
+    double across = fabs(job->right.x) + fabs(job->right.y);
+    double down = fabs(job->up.x) + fabs(job->up.y);
+    double most_c = job->julia ? hypot(job->parameter.x, job->parameter.y)
+                               : hypot(job->origin.x, job->origin.y) +
+                                     across * job->lattice.width / 2 + down * job->lattice.height;
+    return most_c <= 16 && job->bailout * job->bailout >= 256 * fmax(most_c, 1);
+}
+
 static inline Task task_of(const Job *job)
 {
     int power = job->map.power;
@@ -57,12 +69,10 @@ static inline Task task_of(const Job *job)
     task.limit = (int64_t)job->limit;
     task.parameter = real_point(job->parameter);
     task.escape_norm = (Real)(escape * escape);
-    task.stay_norm = REAL_MATH(nextafter)(task.escape_norm, (Real)INFINITY);
     task.log_log_escape = (Real)log2(2 * log2(escape));
     task.log_log_bailout = (Real)log2(2 * log2(job->bailout));
     task.per_log_power = (Real)(1 / log2(power));
-    task.may_return =
-        job->julia && pow(escape, power) - escape < hypot(job->parameter.x, job->parameter.y);
+    task.may_overshoot = job_may_overshoot(job);
     /* An orbit that returns this closely belongs to a parameter within the same distance of the
      * set. That does not hold for the points of a Julia set, whose orbits must repeat exactly. */
     double spacing = fmin(hypot(job->right.x, job->right.y), hypot(job->up.x, job->up.y));
@@ -77,6 +87,7 @@ static inline Task task_of(const Job *job)
     task.top = job->lattice.top;
     task.pass = job->lattice.pass;
     task.squares_across = squares_across(job->lattice.width);
+    task.per_squares_across = ((uint64_t)1 << 40) / task.squares_across + 1;
     task.wanted = job->wanted;
     task.table = job->table;
     task.detail = job->detail;
@@ -105,8 +116,9 @@ KERNEL_FN Cell cell_add(Cell a, Cell b)
 KERNEL_FN Cell task_cell(const Task *task, uint32_t sample)
 {
     uint32_t square = sample / SQUARE_SAMPLES;
-    Cell corner = {(int)(square % task->squares_across) * LATTICE_ALIGNMENT,
-                   (int)(square / task->squares_across) * LATTICE_ALIGNMENT};
+    uint32_t row = (uint32_t)(square * task->per_squares_across >> 40);
+    Cell corner = {(int)(square - row * task->squares_across) * LATTICE_ALIGNMENT,
+                   (int)row * LATTICE_ALIGNMENT};
     return cell_add(corner, cell_in_square(sample));
 }
 
@@ -125,7 +137,7 @@ KERNEL_FN Mask task_place(const Task *task, Cell corner, Pair *position)
     for (int lane = 0; lane < LANE_COUNT; lane++) {
         Cell offset = cell_in_square((uint32_t)lane);
         Cell cell = cell_add(corner, offset);
-        present |= (Mask)(cell.x < task->field.width && cell.y < task->field.rows) << lane;
+        present |= mask_of(lane, cell.x < task->field.width && cell.y < task->field.rows);
         LANE(steps.x, lane) = (Real)offset.x;
         LANE(steps.y, lane) = (Real)-offset.y;
     }
@@ -135,7 +147,7 @@ KERNEL_FN Mask task_place(const Task *task, Cell corner, Pair *position)
         FOR_LANES (lane, present) {
             Cell cell = cell_add(corner, cell_in_square((uint32_t)lane));
             if (task->wanted && !task->wanted[task_slot(task, cell)])
-                present &= ~(1U << lane);
+                present = mask_but(present, mask_of(lane, true));
             Jitter jitter = lattice_jitter(cell.x, task->top + cell.y, task->pass);
             LANE(steps.x, lane) += (Real)jitter.x;
             LANE(steps.y, lane) -= (Real)jitter.y;

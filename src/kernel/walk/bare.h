@@ -1,0 +1,163 @@
+/* Plain perturbed steps, for offsets that fit a float without an exponent. */
+#pragma once
+
+#include "kernel/walk/convoy.h"
+
+/* A burst is so many calm stretches or, failing that, so many tested steps. On a GPU, threads that
+ * want to do something else wait for the others' bursts to end. */
+#define BURST_STRETCHES 8
+#define BURST_STEPS 8
+#define BURSTS 4
+
+typedef struct __attribute__((aligned(4 * sizeof(Real)))) {
+    Real x, y, z, w;
+} Quad;
+
+KERNEL_FN Quad quad_at(const void *array, uint32_t index)
+{
+    return ((const Quad *)array)[index];
+}
+
+/* The reference's Z^2 over 2^exponent. Its parts may differ in size by any factor. */
+KERNEL_FN Pair reference_square(const Task *task, uint32_t index, Lanes exponent)
+{
+    Quad square = quad_at(task->table.folds, index);
+    return pair(square.x * lanes_exp2_capped(square.z - exponent),
+                square.y * lanes_exp2_capped(square.w - exponent));
+}
+
+/* The offset after a step from the point `ref`, and in `square` the sample's z^2 if the map folds.
+ */
+KERNEL_FN Pair bare_step(const Task *task, Shape shape, uint32_t index, Pair ref, Pair d, Pair dc,
+                         Pair *square)
+{
+    Pair secant = map_secant(task->map, shape, ref, d);
+    *square = d;
+    if (shape != SHAPE_FOLDED)
+        return pair_mul_add(secant, d, dc);
+    Pair change = pair_mul(secant, d);
+    Pair ref_square = reference_square(task, index, lanes_of(0));
+    *square = pair_add(ref_square, change);
+    return pair_add(map_fold_change(task->map, ref_square, change), dc);
+}
+
+KERNEL_FN void bare_trace(Trace *traces, const Task *task, Variant variant, Pair z, Pair square)
+{
+    if (!variant.details)
+        return;
+    Trace trace = trace_visit(traces[TRACE_RUNNING], task->detail, z, lanes_of(0), true);
+    traces[TRACE_RUNNING] =
+        trace_step(trace, task->map, variant.shape, z, square, task->julia ? 0 : task->unit);
+}
+
+/* Steps on without tests while the table vouches for that. Returns whether it still did at the end.
+ */
+KERNEL_FN bool calm_steps(Convoy *convoy, Trace *traces, const Task *task, Variant variant, Pair dc)
+{
+    /* Copies, which the compiler can keep in registers. */
+    Pair d = convoy->d.z;
+    uint32_t index = convoy->index;
+    const Mask running = mask_not_empty(convoy->outcome.running);
+    const Lanes dc_size = pair_size(dc);
+    int left = BURST_STRETCHES;
+    for (; left > 0; left--) {
+        Calm calm = task->table.calms[index];
+        Lanes size = pair_size(d);
+        if (mask_but(running, lanes_less(lanes_of(calm.least), size) &
+                                  lanes_less(lanes_max(size, dc_size), lanes_of(calm.most))))
+            break;
+        const Quad *points = (const Quad *)task->table.points + index;
+        UNROLL_ON_GPU
+        for (uint32_t k = 0; k < CALM_LENGTH; k++) {
+            Pair ref = pair_of(points[k].x, points[k].y);
+            Pair square;
+            Pair next = bare_step(task, variant.shape, index + k, ref, d, dc, &square);
+            bare_trace(traces, task, variant, pair_add(ref, d), square);
+            d = next;
+        }
+        index += CALM_LENGTH;
+    }
+    convoy->d.z = d;
+    convoy->index = index;
+    return left == 0;
+}
+
+/* Deals with the lanes that have escaped at z or have to be rebased there. Returns whether the
+ * whole convoy has been rebased. */
+KERNEL_FN bool bare_event(Convoy *convoy, Trace *traces, Variant variant, Pair z, Mask escaped,
+                          Mask lost)
+{
+    WidePair at = wide_pair(z, lanes_of(0));
+    if (escaped) {
+        convoy_escape(convoy, traces, variant, escaped, at, lanes_of(1));
+        if (LANE_COUNT == 1 || !convoy->outcome.running)
+            return false;
+    }
+    Mask running = convoy->outcome.running;
+    Mask willing = lanes_less(pair_norm(z), pair_norm(convoy->d.z) * WILLING_RATIO);
+    bool going =
+        LANE_COUNT == 1 || lost & running || (convoy_parked(convoy) && !mask_but(running, willing));
+    return going &&
+           convoy_rebase(convoy, traces, variant, lost & running, willing, at, lanes_of(1));
+}
+
+/* Whether to take a step again, wide: it could begin a skip, or is in danger of underflow. */
+KERNEL_FN bool needs_exponent(Pair next, Real gate, Mask running)
+{
+    Lanes size = pair_size(next);
+    Mask small = lanes_less(size, lanes_of(gate)) & running;
+    return UNLIKELY(small) &&
+           (small == running ||
+            lanes_less(size, lanes_exp2(lanes_of(BARE_LEAST_EXPONENT))) & running);
+}
+
+KERNEL_FN void tested_steps(Convoy *convoy, Trace *traces, const Task *task, Variant variant,
+                            Pair dc)
+{
+    const Lanes escape_norm = lanes_of(task->escape_norm);
+    Pair d = convoy->d.z;
+    uint32_t index = convoy->index;
+    Mask running = mask_not_empty(convoy->outcome.running);
+    for (int k = 0; k < BURST_STEPS; k++) {
+        Quad point = quad_at(task->table.points, index);
+        Pair ref = pair_of(point.x, point.y);
+        Pair z = pair_add(ref, d);
+        Lanes norm = pair_norm(z);
+        Mask escaped = lanes_less(escape_norm, norm) & running;
+        Mask lost = lanes_less(norm, lanes_of(point.z)) & running;
+        bool regroup = convoy_parked(convoy) &&
+                       !mask_but(running, lanes_less(norm, pair_norm(d) * WILLING_RATIO));
+        if (UNLIKELY(escaped | lost | regroup)) {
+            convoy->d.z = d;
+            convoy->index = index;
+            bool rebased = bare_event(convoy, traces, variant, z, escaped, lost);
+            if (LANE_COUNT == 1 ? !rebased : !convoy->outcome.running)
+                return;
+            running = mask_not_empty(convoy->outcome.running);
+            if (rebased) {
+                index = 0;
+                d = z;
+                continue;
+            }
+        }
+        Pair square;
+        Pair next = bare_step(task, variant.shape, index, ref, d, dc, &square);
+        if (needs_exponent(next, point.w, running)) {
+            convoy->bare = false;
+            break;
+        }
+        bare_trace(traces, task, variant, z, square);
+        d = next;
+        index++;
+    }
+    convoy->d.z = d;
+    convoy->index = index;
+}
+
+KERNEL_FN void bare_steps(Convoy *convoy, Trace *traces, const Task *task, Variant variant)
+{
+    const Pair dc = pair_scale(convoy->dc, lanes_of(task->unit));
+    for (int burst = 0; burst < BURSTS && convoy->bare && convoy->outcome.running; burst++)
+        if (!calm_steps(convoy, traces, task, variant, dc))
+            tested_steps(convoy, traces, task, variant, dc);
+}

@@ -1,0 +1,225 @@
+/* Compares the sampler with the MPFR oracle, at both precisions and on every instruction set. */
+#include "support/oracle.h"
+#include "support/survey.h"
+
+#include "backend/cpu_kernels.h"
+#include "base/memory.h"
+#include "orbit/finder.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define MOST_DEVICES 8
+
+static Device *devices[MOST_DEVICES];
+
+/* Releases the scene. */
+static void check(Scene scene, int sample_count)
+{
+    OracleSamples *samples = oracle_sample(&scene, sample_count);
+    for (Device **device = devices; *device; device++) {
+        for (Precision precision = PRECISION_SINGLE; precision <= PRECISION_DOUBLE; precision++) {
+            Survey got = survey(*device, precision, &scene, (SurveyDesc){.slice_ms = 50});
+            Verdict verdict = oracle_judge(samples, got.counts);
+            /* A flat or all-boundary view would prove nothing. */
+            if (verdict.wrong > 0 || verdict.escaped < sample_count / 5 || !(verdict.spread > 0.2))
+                fail_msg("%s in %s at zoom %s, formula %d, power %d: %d wrong of %d, %d escaped, "
+                         "spread %g",
+                         (*device)->name, got.status.number_type, scene.zoom, scene.formula,
+                         scene.power, verdict.wrong, verdict.judged, verdict.escaped,
+                         verdict.spread);
+            assert_int_equal(got.status.float_bits, precision == PRECISION_SINGLE ? 32 : 64);
+            survey_release(&got);
+        }
+    }
+    free(samples);
+    scene_release(&scene);
+}
+
+static Scene boundary_scene(const char *place, const char *view)
+{
+    char *settings = text_format("size=96x48 iterations=5000 %s %s", place, view);
+    Scene scene = test_scene(settings);
+    free(settings);
+    oracle_centre_on_boundary(&scene, 4);
+    return scene;
+}
+
+#define SPIRAL "julia= re=-0.1 im=0.95"
+
+static void each_side_of_every_number_types_edge(void **state)
+{
+    (void)state;
+    const char *zooms[] = {"zoom=3 iterations=300",
+                           "zoom=5e3",
+                           "zoom=6e3",
+                           "zoom=2.9e12",
+                           "zoom=3e12",
+                           "zoom=1e15",
+                           "zoom=1e17",
+                           "zoom=1e37",
+                           "zoom=1e46",
+                           "zoom=1e307",
+                           "zoom=1e325"};
+    for (size_t i = 0; i < COUNT_OF(zooms); i++) {
+        check(boundary_scene(SPIRAL, zooms[i]), 24);
+        check(boundary_scene("julia=0.7,0.9 re=-0.0151 im=0.6816", zooms[i]), 24);
+    }
+}
+
+static void every_formula_in_both_planes(void **state)
+{
+    (void)state;
+    const char *places[] = {
+        "power=3 julia= re=0.3027 im=1.1134",
+        "power=3 julia=0.7,0.9 re=0.4525 im=0.5197",
+        "power=4 julia= re=-1.0910 im=0.2784",
+        "power=4 julia=0.7,0.9 re=-0.4730 im=0.1845",
+        "power=5 julia= re=0.8472 im=0.7492",
+        "power=5 julia=0.7,0.9 re=0.6989 im=-0.1132",
+        "power=6 julia= re=-1.1435 im=-0.0074",
+        "power=6 julia=0.7,0.9 re=0.5149 im=0.5042",
+        "power=7 julia= re=-0.8417 im=-0.1294",
+        "power=7 julia=0.7,0.9 re=-0.6566 im=0.5611",
+        "power=8 julia= re=-0.7171 im=-0.4630",
+        "power=8 julia=0.7,0.9 re=0.8058 im=0.3218",
+        "formula=burning-ship julia= re=-0.2282 im=-1.1151",
+        "formula=burning-ship julia=-0.9,-0.8 re=0.3628 im=0.9100",
+        "formula=tricorn julia= re=0.7718 im=1.3369",
+        "formula=tricorn julia=0.7,0.9 re=-0.3182 im=-0.0509",
+        "formula=celtic julia= re=-1.6569 im=0.5962",
+        "formula=celtic julia=0.7,0.9 re=0.9225 im=-1.0471",
+    };
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        check(boundary_scene(places[i], "zoom=2 iterations=300"), 40);
+        check(boundary_scene(places[i], "zoom=1e9"), 40);
+        check(boundary_scene(places[i], "zoom=1e320"), 10);
+    }
+}
+
+static void a_turned_mirrored_and_stretched_view(void **state)
+{
+    (void)state;
+    check(boundary_scene(SPIRAL, "zoom=20 rotate=30 mirror=true stretch=2 stretch-angle=70"), 40);
+    check(boundary_scene(SPIRAL, "zoom=1e40 rotate=-110"), 40);
+    check(boundary_scene(SPIRAL, "zoom=1e40 rotate=30 mirror=true stretch=3 stretch-angle=70"), 40);
+}
+
+static void the_real_axis(void **state)
+{
+    (void)state;
+    check(boundary_scene("julia= re=-1.54 im=0", "zoom=1e60 size=96x47"), 40);
+    check(test_scene("julia= re=-2 im=0 zoom=1e80 size=96x48 iterations=1000"), 40);
+    check(boundary_scene("formula=burning-ship julia= re=-1.54 im=0", "zoom=1e60"), 40);
+}
+
+static void the_least_and_the_greatest_bailout(void **state)
+{
+    (void)state;
+    check(boundary_scene(SPIRAL, "zoom=1e30 bailout=2"), 40);
+    check(
+        boundary_scene("julia= re=-0.7171 im=-0.4630 power=8 bailout=1e6", "zoom=3 iterations=300"),
+        40);
+    check(boundary_scene("julia= re=-0.7171 im=-0.4630 power=8 bailout=1e6", "zoom=1e30"), 40);
+    /* Here an orbit can leave the circle and come back. */
+    check(test_scene("julia=-3.5,0.1 zoom=1.5 bailout=2 size=96x48 iterations=100"), 60);
+}
+
+static Scene minibrot_scene(const char *place)
+{
+    Scene start = boundary_scene(place, "zoom=1e20");
+    Minibrot found;
+    Error err = {0};
+    assert_ok(
+        finder_minibrot(&start, &(FindDesc){.near = {0.3, 0.2}, .radius = 1}, NULL, &found, &err),
+        err);
+    scene_release(&start);
+    found.scene.iterations = 60 * found.period;
+    found.scene.width = 320;
+    found.scene.height = 180;
+    return found.scene;
+}
+
+static void a_view_centred_on_a_minibrot(void **state)
+{
+    (void)state;
+    check(minibrot_scene(SPIRAL), 60);
+    check(minibrot_scene("julia= re=0.3027 im=1.1134 power=3"), 40);
+}
+
+/* The centre lies far from the minibrot, where orbits leave long before those beside it. */
+static void a_reference_that_escapes_early(void **state)
+{
+    (void)state;
+    Scene scene = minibrot_scene(SPIRAL);
+    scene.width = 1800;
+    view_pan(&scene, (Offset){8, 0.3});
+    check(scene, 60);
+}
+
+/* The Julia set of a point beside a deep minibrot shows it again at 0, at half the depth. */
+static Scene critical_scene(const char *place)
+{
+    Scene scene = minibrot_scene(place);
+    view_pan(&scene, (Offset){0.9, 0.8});
+    scene.julia_re = scene.re;
+    scene.julia_im = scene.im;
+    scene.re = text_copy("0");
+    scene.im = text_copy("0");
+    view_set_log2_zoom(&scene, view_log2_zoom(&scene) / scene.power);
+    return scene;
+}
+
+static void a_julia_set_at_zero_and_at_a_preimage(void **state)
+{
+    (void)state;
+    check(critical_scene(SPIRAL), 40);
+    check(critical_scene("julia= re=0.3027 im=1.1134 power=3"), 40);
+    check(test_scene("julia=0,1 zoom=1e60 size=96x48 iterations=1000"), 40);
+    /* The square root of -i, which the first step takes to 0. */
+    check(test_scene("julia=0,1 re=0.70710678118654752440084436210484903928483593768847 "
+                     "im=-0.70710678118654752440084436210484903928483593768847 zoom=1e40 "
+                     "size=96x48 iterations=1000"),
+          40);
+}
+
+/* Rounding this parameter to a float would change every count by several. */
+static void a_shallow_julia_set_near_a_parabolic_point(void **state)
+{
+    (void)state;
+    check(test_scene("julia=0.25001,0 zoom=2 size=96x48 iterations=3000"), 40);
+}
+
+int main(int argc, char **argv)
+{
+    int count = 0;
+    if (!(devices[count++] = test_device_open(argc, argv)))
+        return TEST_SKIPPED;
+    bool cpu = strcmp(devices[0]->backend->name, "cpu") == 0;
+    for (const CpuKernels *set = cpu_kernel_sets; cpu && set->name; set++) {
+        if (strstr(devices[0]->name, set->name))
+            continue;
+        Error err = {0};
+        devices[count] =
+            device_open(&(DeviceDesc){.backend = "cpu", .instructions = set->name}, NULL, &err);
+        if (devices[count])
+            count++;
+        else
+            fprintf(stderr, "skipping %s: %s\n", set->name, err.message);
+    }
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_side_of_every_number_types_edge),
+        cmocka_unit_test(every_formula_in_both_planes),
+        cmocka_unit_test(a_turned_mirrored_and_stretched_view),
+        cmocka_unit_test(the_real_axis),
+        cmocka_unit_test(the_least_and_the_greatest_bailout),
+        cmocka_unit_test(a_view_centred_on_a_minibrot),
+        cmocka_unit_test(a_reference_that_escapes_early),
+        cmocka_unit_test(a_julia_set_at_zero_and_at_a_preimage),
+        cmocka_unit_test(a_shallow_julia_set_near_a_parabolic_point),
+    };
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    while (count > 0)
+        device_close(devices[--count]);
+    return failed;
+}

@@ -1,0 +1,57 @@
+#include "support/survey.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+Survey survey_with(Device *device, Sampler *sampler, const Scene *scene, SurveyDesc desc)
+{
+    Error err = {0};
+    int rows = desc.rows ? desc.rows : scene->height;
+    size_t count = (size_t)scene->width * (size_t)rows;
+    size_t detail_count = desc.details ? count : 0;
+    Survey result = {.counts = memory_zeroed(count, sizeof(Count)),
+                     .details = memory_zeroed(detail_count, sizeof(Detail))};
+    Buffer counts = {0};
+    Buffer details = {0};
+    assert_ok(buffer_upload(device, &counts, result.counts, count * sizeof(Count), &err), err);
+    assert_ok(buffer_reserve(device, &details, detail_count * sizeof(Detail), &err), err);
+    SampleRequest request = {
+        .scene = scene,
+        .lattice = {scene->width, scene->height, desc.top, rows, 2.0 / scene->height, 0},
+        .limit = scene->iterations,
+        .detail = {desc.details, 3, TRAP_RING},
+        .reuse = desc.reuse,
+        .field = {scene->width, rows, counts.data, desc.details ? details.data : NULL},
+    };
+    assert_ok(sampler_begin(sampler, &request, &err), err);
+    while (!(result.status = sampler_status(sampler)).finished) {
+        result.slices += !result.status.waiting;
+        assert_ok(sampler_step(sampler, result.status.waiting ? 1 : desc.slice_ms, &err), err);
+    }
+    const Backend *backend = device->backend;
+    assert_ok(backend->download(device, result.counts, counts.data, count * sizeof(Count), &err),
+              err);
+    assert_ok(backend->download(device, result.details, details.data, detail_count * sizeof(Detail),
+                                &err),
+              err);
+    buffer_release(device, &counts);
+    buffer_release(device, &details);
+    return result;
+}
+
+Survey survey(Device *device, Precision precision, const Scene *scene, SurveyDesc desc)
+{
+    Error err = {0};
+    Sampler *sampler = sampler_create(device, precision, &err);
+    assert_ok(sampler, err);
+    Survey result = survey_with(device, sampler, scene, desc);
+    sampler_destroy(sampler);
+    return result;
+}
+
+void survey_release(Survey *survey)
+{
+    free(survey->counts);
+    free(survey->details);
+}

@@ -1,0 +1,25 @@
+/* Runs a Sampler to its end, and brings the Field to the host. */
+#pragma once
+
+#include "support/harness.h"
+
+#include "engine/sampler.h"
+
+typedef struct {
+    Reuse reuse;
+    bool details;
+    int top, rows;   /* 0 rows is the whole picture */
+    double slice_ms; /* 0 is the shortest that there is */
+} SurveyDesc;
+
+typedef struct {
+    Count *counts;
+    Detail *details;
+    SamplerStatus status;
+    int slices;
+} Survey;
+
+Survey survey_with(Device *device, Sampler *sampler, const Scene *scene, SurveyDesc desc);
+/* The same with a new sampler. */
+Survey survey(Device *device, Precision precision, const Scene *scene, SurveyDesc desc);
+void survey_release(Survey *survey);
