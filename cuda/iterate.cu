@@ -76,10 +76,9 @@ bool begin(Iterator *iterator, const Job *job, Error *err)
     if (!choose_function(iterator, err))
         return false;
     unsigned samples = job_sample_count(job);
-    /* Every counter needs a warp. */
+    /* Every counter needs a block. */
     iterator->blocks =
-        std::max(std::min(iterator->resident_blocks, cuda_blocks(samples, WALK_BLOCK)),
-                 COUNTERS * WARP / WALK_BLOCK);
+        std::max(std::min(iterator->resident_blocks, cuda_blocks(samples, WALK_BLOCK)), COUNTERS);
     if (!buffer_reserve(device, &iterator->slots,
                         iterator->kernels->slot_bytes * iterator->blocks * WALK_BLOCK, err))
         return false;

@@ -27,17 +27,19 @@ __device__ bool *holding_flag(const Pass &pass, unsigned thread)
 
 __device__ unsigned draw_tile(const Pass &pass, unsigned thread)
 {
-    unsigned counter = thread / WARP % COUNTERS;
+    unsigned counter = blockIdx.x % COUNTERS;
     unsigned ticket = 0;
     if (thread % WARP == 0)
         ticket = atomicAdd(&pass.counters[counter].tickets, 1);
     return __shfl_sync(WHOLE_WARP, ticket, 0) * COUNTERS + counter;
 }
 
-/* The slowest tiles tend to be near the middle of a view, and should not be the last to start. */
+/* The slowest tiles tend to be near the middle of a view, and should not be the last to start. A
+ * counter's tiles alternate between the two sides, in case one side is slower. */
 __device__ unsigned from_the_middle(unsigned turn, unsigned tiles)
 {
-    return tiles / 2 + (turn % 2 ? ~(turn / 2) : turn / 2);
+    unsigned side = (turn ^ turn / COUNTERS) % 2;
+    return tiles / 2 + (side ? ~(turn / 2) : turn / 2);
 }
 
 __device__ bool time_is_up(const Pass &pass, unsigned began)
@@ -92,7 +94,7 @@ __global__ void __launch_bounds__(WALK_BLOCK) walk_kernel(const Task task, const
     *holding_flag(pass, thread) = holding;
     if (!exhausted) {
         pass.report->unfinished = 1;
-        pass.report->tile = pass.counters[thread / WARP % COUNTERS].tickets * COUNTERS;
+        pass.report->tile = pass.counters[blockIdx.x % COUNTERS].tickets * COUNTERS;
     }
 }
 
