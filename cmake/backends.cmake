@@ -23,6 +23,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 
 if(FATOU_CUDA)
+  # NVIDIA's installer does not put nvcc on the PATH.
+  set(ENV{PATH} "$ENV{PATH}:/usr/local/cuda/bin")
   include(CheckLanguage)
   check_language(CUDA)
 endif()

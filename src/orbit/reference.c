@@ -24,7 +24,7 @@ struct Reference {
     Map map;
     bool folds;
     double escape_norm, tolerance;
-    double settled; /* the orbit ends when the exponent of `product` falls below this */
+    double settled; /* the orbit ends before log2 of `product` falls below this */
 
     Fixed whole_c, c; /* the second is cut to the bits of z */
     Fixed z;
@@ -219,9 +219,14 @@ static bool ends_here(Reference *reference, double gain, double reach)
     if (z.exponent >= 0 &&
         (z.x * z.x + z.y * z.y) * quick_exp2(2 * z.exponent) > reference->escape_norm)
         return true;
-    if (reference->product.exponent < reference->settled)
+    /* The derivative is least just after the cycle's closest pass to 0. Ending on that pass lets a
+     * rebased sample keep the precision that holds it in the basin, however small that is. */
+    double size = wide_log2(z);
+    int power = reference->map.power;
+    if (wide_log2_gain(reference->product) + quick_log2(power) + (power - 1) * size <
+        reference->settled)
         return true;
-    double miss = wide_log2(z) - gain;
+    double miss = size - gain;
     if (miss < reach)
         reference->miss = miss;
     return miss < reach;

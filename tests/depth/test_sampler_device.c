@@ -3,6 +3,7 @@
 #include "support/survey.h"
 
 #include "base/memory.h"
+#include "engine/sampler.h"
 #include "orbit/finder.h"
 #include "scene/decimal.h"
 
@@ -114,7 +115,17 @@ static void inside_pixels_do_not_run_to_the_limit(void **state)
     assert_centre_is_proved_inside(test_scene("julia=-0.12,0.75 re=0.1 zoom=1e9"));
     Scene minibrot = deep_minibrot();
     view_zoom_about(&minibrot, (Offset){0.01, 0}, 5);
+    assert_centre_is_proved_inside(scene_copy(&minibrot));
+
+    /* These orbits never come near enough to 0 to end at their period. */
+
+    view_pan(&minibrot, (Offset){1.5, 1});
+    view_zoom_about(&minibrot, (Offset){0, 0}, 20);
+    Scene julia = test_scene("julia=0,0 zoom=1e30");
+    text_replace(&julia.julia_re, text_copy(minibrot.re));
+    text_replace(&julia.julia_im, text_copy(minibrot.im));
     assert_centre_is_proved_inside(minibrot);
+    assert_centre_is_proved_inside(julia);
 }
 
 static void assert_slices_bands_and_threads_do_not_matter(Scene scene)

@@ -1,0 +1,95 @@
+/* Where a reference orbit ends, and that it goes on from there. */
+#include "support/harness.h"
+
+#include "orbit/worker.h"
+
+#include <stdlib.h>
+
+static const TableSpec TABLE = {.float_bits = 32, .log2_epsilon = -20};
+
+/* Within 1e-30 of the nucleus of period 3 on the real axis. */
+#define NEAR_NUCLEUS "julia= re=-1.754877666246692760049508896358 im=0 "
+
+static GuideResult reach(Guide *guide, double radius, uint32_t length)
+{
+    GuideResult result;
+    Error err = {0};
+    assert_ok(guide_reach(guide, &(GuideGoal){radius, length, TABLE}, &result, NULL, &err), err);
+    return result;
+}
+
+static void it_ends_at_the_period_while_the_nucleus_is_in_view(void **state)
+{
+    (void)state;
+    Scene scene = test_scene(NEAR_NUCLEUS "zoom=1e20");
+    Guide *guide = guide_create(&scene, (Offset){0, 0}, 64);
+    GuideResult result = reach(guide, scene_radius(&scene), 100000);
+    assert_true(result.extent.ended);
+    assert_int_equal(result.extent.length, 3);
+    assert_near(result.extent.radius, log2(1e-30), 2);
+    free(result.packed.block);
+    guide_destroy(guide);
+    scene_release(&scene);
+}
+
+static void extending_it_gives_what_starting_again_would(void **state)
+{
+    (void)state;
+    Scene scene = test_scene("julia= re=0 im=1 zoom=1e500");
+    Guide *extended = guide_create(&scene, (Offset){0, 0}, 0);
+    Guide *fresh = guide_create(&scene, (Offset){0, 0}, 0);
+    GuideResult first = reach(extended, scene_radius(&scene), 100);
+    assert_false(first.extent.ended);
+    GuideResult got = reach(extended, scene_radius(&scene), 1000);
+    GuideResult want = reach(fresh, scene_radius(&scene), 1000);
+    assert_int_equal(got.extent.length, 1000);
+    assert_int_equal(got.packed.size, want.packed.size);
+    assert_memory_equal(got.packed.table.points, want.packed.table.points, sizeof(float[4]) * 1001);
+    free(first.packed.block);
+    free(got.packed.block);
+    free(want.packed.block);
+    guide_destroy(extended);
+    guide_destroy(fresh);
+    scene_release(&scene);
+}
+
+static void an_orbit_beyond_the_memory_is_refused_before_any_work(void **state)
+{
+    (void)state;
+    Scene scene = test_scene("julia= re=-0.75 im=1e-11 zoom=1e22");
+    Guide *guide = guide_create(&scene, (Offset){0, 0}, 0);
+    GuideResult result;
+    Error err = {0};
+    assert_false(guide_reach(guide, &(GuideGoal){scene_radius(&scene), UINT32_MAX, TABLE}, &result,
+                             NULL, &err));
+    assert_non_null(strstr(err.message, "memory"));
+    guide_destroy(guide);
+    scene_release(&scene);
+}
+
+/* The whole orbit would take many minutes. */
+static void a_worker_can_be_stopped_in_the_middle(void **state)
+{
+    (void)state;
+    Scene scene = test_scene("julia= re=-1.9 im=0 zoom=1e100000");
+    Guide *guide = guide_create(&scene, (Offset){0, 0}, 0);
+    Error err = {0};
+    Worker *worker = worker_start(guide, &(GuideGoal){scene_radius(&scene), 1000000, TABLE}, &err);
+    assert_ok(worker, err);
+    while (worker_progress(worker) == 0)
+        assert_false(worker_wait(worker, 1));
+    worker_destroy(worker);
+    guide_destroy(guide);
+    scene_release(&scene);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_ends_at_the_period_while_the_nucleus_is_in_view),
+        cmocka_unit_test(extending_it_gives_what_starting_again_would),
+        cmocka_unit_test(an_orbit_beyond_the_memory_is_refused_before_any_work),
+        cmocka_unit_test(a_worker_can_be_stopped_in_the_middle),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
