@@ -2,6 +2,8 @@
 
 #include "viewer/screen/window.h"
 
+#include <mpfr.h>
+
 static bool report(void *context, const char *stage, double fraction)
 {
     Errand *errand = context;
@@ -14,6 +16,7 @@ static bool run(void *context, Error *err)
 {
     Errand *errand = context;
     bool ok = errand->task(errand->context, &(Monitor){report, errand}, err);
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); /* or it would outlive the thread */
     errand->done = true;
     window_wake();
     return ok;
