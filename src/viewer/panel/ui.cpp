@@ -329,7 +329,8 @@ Area ui_area(const char *id, double width, double height)
     area.visible = ImGui::IsItemVisible();
     area.hovered = ImGui::IsItemHovered();
     area.pressed = ImGui::IsItemActivated();
-    area.held = ImGui::IsItemActive();
+    /* The pointer's last move may come in the same frame as the release. */
+area.held = ImGui::IsItemActive() || (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(0));
     return area;
 }
 
