@@ -16,6 +16,7 @@ from pathlib import Path
 from PIL import Image
 
 PATIENCE = 120  # seconds; only a failing test waits this long
+MENU_COLOUR = (0x20, 0x23, 0x2E)
 
 
 @contextlib.contextmanager
@@ -112,6 +113,9 @@ class Window:
         start, size, row_bytes = header[0] + 12 * header[19], header[4:6], header[12]
         layout = "BGRX" if row_bytes >= 4 * size[0] else "BGR"
         return Image.frombytes("RGB", size, dump[start:], "raw", layout, row_bytes)
+
+    def see_menu(self, x, y):
+        self.until(lambda: self.screenshot().getpixel((x, y)) == MENU_COLOUR)
 
     def finish(self, status=0):
         assert self.process.wait(PATIENCE) == status, self.said()

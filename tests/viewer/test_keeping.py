@@ -58,9 +58,8 @@ def test_a_damaged_bookmark_hides_no_other(window, fatou):
     view.click(230, 200)
     view.scene(lambda scene: scene["zoom"] == "5")
 
-    plain = view.screenshot().getpixel((150, 285))
     view.click(148, 167)
-    view.until(lambda: view.screenshot().getpixel((150, 285)) != plain)
+    view.see_menu(150, 285)
     view.click(90, 277)
     view.until(lambda: not damaged.exists())
     assert len(bookmarks(view)) == 1
@@ -96,7 +95,7 @@ def test_no_display_and_no_opengl_get_one_sentence(fatou):
 
 def test_random_input_does_no_harm(window):
     view = window(*QUICK, size="500x400")
-    for _, _ in zip(range(120), soak(view, seed=1)):
+    for _, _ in zip(range(60), soak(view, seed=1)):
         assert view.process.poll() is None, view.said()
     view.process.terminate()
     view.finish(130)

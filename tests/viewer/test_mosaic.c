@@ -125,9 +125,9 @@ static void slow_drawing_does_not_starve_the_engine(void **state)
         pacing_record(&slow, 40, 25);
     }
     assert_near(pacing_recent_ms(&slow), 40, 1e-9);
-    assert_near(pacing_budget_ms(&quick, 16.7, false) + 1, 13, 2);
+    assert_near(pacing_budget_ms(&quick, 16.7, false) + 1, 11, 2);
     assert_near(pacing_budget_ms(&slow, 16.7, true), 25, 5);
-    assert_near(pacing_budget_ms(&slow, 16.7, false), 5, 2);
+    assert_near(pacing_budget_ms(&slow, 16.7, false), 4, 1);
 }
 
 int main(void)

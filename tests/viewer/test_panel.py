@@ -40,9 +40,8 @@ def test_switch_slider_and_menu(window):
     view.scene(lambda scene: scene["mirror"])
     view.click(236, 166)
     view.scene(lambda scene: scene["power"] == 8 and scene["re"] == "0")
-    closed = view.screenshot().getpixel((290, 183))
     view.click(FIELD, 136)
-    view.until(lambda: view.screenshot().getpixel((290, 183)) != closed)
+    view.see_menu(290, 183)
     view.click(FIELD, 228)
     view.scene(lambda scene: scene["formula"] == "tricorn" and scene["power"] == 2)
 
@@ -52,16 +51,14 @@ def test_gradient_editor_and_palette_import(window, fatou):
     view = window(*PLANE, "--palette=0:#000000,0.5:#ffffff", size=SIZE)
     view.click(*COLOUR_TAB)
     view.until(lambda: min(view.screenshot().getpixel((164, 220))) > 240)
-    view.point(98, 220)
-    view.xdotool("mousedown", 1)
-    view.point(230, 220)
-    view.xdotool("mouseup", 1)
+    view.xdotool("mousemove", "--window", view.id, 98, 220, "mousedown", 1,
+                 "mousemove", "--window", view.id, 230, 220, "mouseup", 1)
     view.scene(lambda scene: scene["palette"].split(",")[-1].startswith("0.75:"))
     view.click(164, 262)
     view.scene(lambda scene: scene["palette"].count("#") == 2)
-    bare = view.screenshot().getpixel((600, 470))
     view.click(260, 262)
-    view.until(lambda: view.screenshot().getpixel((600, 470)) != bare)
+    title = (320, 50, 420, 85)  # the list's, and the only colour there
+    view.until(lambda: any(r > b + 80 for r, _, b in view.screenshot().crop(title).getdata()))
     view.click(400, 147)
     view.scene(lambda scene: "#ff0000" in scene["palette"] and scene["re"] == "-0.5")
 
@@ -70,6 +67,7 @@ def test_a_file_with_many_entries_offers_a_list(window, fatou):
     (fatou.folder / "two.par").write_text("one { type=mandel center-mag=-0.5/0/1 }\n"
                                           "two { type=mandel center-mag=0.25/0/10 }\n")
     view = window("two.par", size=SIZE)
+    view.rest()
     view.click(500, 310)
     view.scene(lambda scene: float(scene["re"]) == approx(0.25) and not scene["julia"])
 

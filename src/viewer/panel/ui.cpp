@@ -330,7 +330,7 @@ Area ui_area(const char *id, double width, double height)
     area.hovered = ImGui::IsItemHovered();
     area.pressed = ImGui::IsItemActivated();
     /* The pointer's last move may come in the same frame as the release. */
-area.held = ImGui::IsItemActive() || (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(0));
+    area.held = ImGui::IsItemActive() || (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(0));
     return area;
 }
 

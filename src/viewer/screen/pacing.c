@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define RECENT_FRAMES 8
-#define SHORTEST_BUDGET_MS 5
+#define SHORTEST_BUDGET_MS 3.5
 #define LONGEST_BUDGET_MS 24
 
 void pacing_record(Pacing *pacing, double frame_ms, double engine_ms)
@@ -29,7 +29,7 @@ double pacing_budget_ms(const Pacing *pacing, double refresh_ms, bool software_d
 {
     /* Fit the refresh, with room for a slice that overruns. Software draws too slowly for that, so
      * there it gives up frames rather than starve the engine. */
-    double spare = 0.75 * refresh_ms - pacing->drawing_ms;
+    double spare = 0.6 * refresh_ms - pacing->drawing_ms;
     double least = software_drawing ? 2.5 * pacing->drawing_ms : 0;
     return fmin(fmax(fmax(spare, least), SHORTEST_BUDGET_MS), LONGEST_BUDGET_MS);
 }
