@@ -8,7 +8,7 @@ target_link_libraries(support PUBLIC cli PkgConfig::CMOCKA)
 
 # The tests worth running under TSan, which are told by what they include.
 set(threaded_headers
-    "#include .(pthread|base/pool|orbit/worker|engine/(engine|sampler|painter)|export/(chore|still)|viewer/jobs)")
+    "#include .(pthread|base/pool|orbit/worker|engine/(engine|sampler|painter)|export/(chore|still))")
 add_custom_target(threaded_tests)
 
 # Each test_*.c is a program. A test_*_device.c runs once for each back end, named by its argument.

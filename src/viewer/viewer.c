@@ -81,6 +81,9 @@ void viewer_destroy(Viewer *viewer)
 {
     if (!viewer)
         return;
+    /* The window goes at once, though the disk and the workers may take a moment. */
+    if (viewer->window)
+        glfwHideWindow(window_handle(viewer->window));
     Error err = {0};
     if (viewer->resumable && !last_view_finish(&viewer->last_view, &viewer->scene, &err))
         messages_report(&viewer->messages, &err);

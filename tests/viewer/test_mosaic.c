@@ -126,7 +126,7 @@ static void slow_drawing_does_not_starve_the_engine(void **state)
     }
     assert_near(pacing_recent_ms(&slow), 40, 1e-9);
     assert_near(pacing_budget_ms(&quick, 16.7, false) + 1, 11, 2);
-    assert_near(pacing_budget_ms(&slow, 16.7, true), 25, 5);
+    assert_near(pacing_budget_ms(&slow, 16.7, true), 20, 5);
     assert_near(pacing_budget_ms(&slow, 16.7, false), 4, 1);
 }
 

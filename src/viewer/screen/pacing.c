@@ -5,7 +5,7 @@
 
 #define RECENT_FRAMES 8
 #define SHORTEST_BUDGET_MS 3.5
-#define LONGEST_BUDGET_MS 24
+#define LONGEST_BUDGET_MS 20
 
 void pacing_record(Pacing *pacing, double frame_ms, double engine_ms)
 {

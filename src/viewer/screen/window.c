@@ -250,8 +250,8 @@ void window_close(Window *window)
     if (!window)
         return;
     glfwDestroyWindow(window->handle);
-#ifndef __SANITIZE_ADDRESS__
-    /* This unloads the OpenGL driver, after which what its globals held would look leaked. */
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+    /* This unloads the OpenGL driver, which sanitizers then take for a source of leaks. */
     glfwTerminate();
 #endif
     for (Event event; window_next_event(window, &event);)
