@@ -5,13 +5,16 @@
 
 /* A CPU hides the latency of one vector behind others; a GPU has other warps for that. */
 #define STRANDS (LANE_COUNT > 1 ? 4 : 1)
-/* Steps between tests for escape. A lane that fails one keeps its z from before the batch, and
- * repeats those steps in short strides at the very end, together with the other lanes. */
+/* A batch is the steps between two tests for escape: this many at first, and more for orbits that
+ * last. A lane that fails the test keeps its z from before the batch, and repeats those steps in
+ * short strides at the very end, together with the other lanes. */
 #define BATCH 16
+#define LONG_BATCH 64
 /* A z with a larger part has escaped for good, and a smaller one cannot overflow in a stride. */
 #define RUNAWAY 64
-#define FIRST_PIECE_BATCHES 8
-#define MOST_PIECE_BATCHES 512
+#define FIRST_PIECE 128
+#define LONG_PIECE 2048 /* and longer ones take long batches */
+#define LONGEST_PIECE 8192
 
 typedef struct {
     Outcome outcome;
@@ -24,7 +27,7 @@ typedef struct {
     Strand strands[STRANDS];
     int64_t steps;
     uint32_t pieces;
-    int piece_batches;
+    int piece_length;
 } DirectWalk;
 
 KERNEL_FN Mask in_cardioid_or_bulb(Pair c)
@@ -40,7 +43,7 @@ KERNEL_FN void direct_start(DirectWalk *walk, Trace *traces, const Task *task, V
 {
     walk->steps = 0;
     walk->pieces = 0;
-    walk->piece_batches = FIRST_PIECE_BATCHES;
+    walk->piece_length = FIRST_PIECE;
     UNROLL
     for (int i = 0; i < STRANDS; i++) {
         Strand *strand = &walk->strands[i];
@@ -83,10 +86,9 @@ KERNEL_FN Mask strand_careful_batch(Strand *strand, Trace *trace, const Task *ta
     return mask_but(lanes, live);
 }
 
-KERNEL_FN void strand_retire_cycles(Strand *strand, const Task *task, Pair z)
+KERNEL_FN Mask has_returned(const Strand *strand, const Task *task, Pair z)
 {
-    Mask returned = lanes_less(pair_distance(z, strand->mark), lanes_of(task->cycle_tolerance));
-    outcome_prove_inside(&strand->outcome, returned & strand->outcome.running);
+    return lanes_less(pair_distance(z, strand->mark), lanes_of(task->cycle_tolerance));
 }
 
 KERNEL_FN bool direct_is_careful(const Task *task, Variant variant)
@@ -95,17 +97,18 @@ KERNEL_FN bool direct_is_careful(const Task *task, Variant variant)
 }
 
 KERNEL_FN bool direct_careful_batches(DirectWalk *walk, Trace *traces, const Task *task,
-                                      Variant variant, int batches)
+                                      Variant variant, int length)
 {
     Mask running = 0;
     for (int i = 0; i < STRANDS; i++) {
         Strand *strand = &walk->strands[i];
-        for (int batch = 0; batch < batches && strand->outcome.running; batch++) {
-            int64_t steps = walk->steps + (int64_t)batch * BATCH;
+        for (int done = 0; done < length && strand->outcome.running; done += BATCH) {
+            int64_t steps = walk->steps + done;
             Mask escaped = strand_careful_batch(strand, &traces[i], task, variant,
                                                 strand->outcome.running, steps > 0);
             outcome_escape(&strand->outcome, escaped, steps);
-            strand_retire_cycles(strand, task, strand->z);
+            outcome_prove_inside(&strand->outcome,
+                                 strand->outcome.running & has_returned(strand, task, strand->z));
         }
         running |= strand->outcome.running;
     }
@@ -119,40 +122,58 @@ KERNEL_FN Mask has_stayed(Pair z)
            lanes_less(lanes_abs(z.y), lanes_of(RUNAWAY));
 }
 
-KERNEL_FN bool direct_quick_batches(DirectWalk *walk, const Task *task, Shape shape, int batches)
+/* Takes every strand through a batch, into `z`. Returns whether a lane may have ended in it. */
+KERNEL_FN bool direct_batch(const DirectWalk *walk, const Task *task, Shape shape, int batch,
+                            Pair *z)
 {
-    const Lanes tolerance = lanes_of(task->cycle_tolerance);
-    for (int batch = 0; batch < batches; batch++) {
-        Pair z[STRANDS];
+    UNROLL
+    for (int i = 0; i < STRANDS; i++)
+        z[i] = walk->strands[i].z;
+    UNROLL_ON_GPU
+    for (int k = 0; k < batch; k += 2) {
         UNROLL
         for (int i = 0; i < STRANDS; i++)
-            z[i] = walk->strands[i].z;
-        UNROLL_ON_GPU
-        for (int k = 0; k < BATCH; k += 2) {
-            UNROLL
-            for (int i = 0; i < STRANDS; i++)
-                z[i] = map_two_steps(task->map, shape, z[i], walk->strands[i].c);
-        }
-        Mask any_running = 0;
-        UNROLL
-        for (int i = 0; i < STRANDS; i++) {
-            Strand *strand = &walk->strands[i];
-            Mask running = mask_not_empty(strand->outcome.running);
-            Mask escaped = mask_but(running, has_stayed(z[i]));
-            Mask near_mark = lanes_less(lanes_abs(z[i].x - strand->mark.x), tolerance) & running;
-            if (UNLIKELY(escaped | near_mark)) {
-                outcome_escape(&strand->outcome, escaped, walk->steps + (int64_t)batch * BATCH);
-                strand_retire_cycles(strand, task, z[i]);
-                running = strand->outcome.running;
-                if (LANE_COUNT == 1 && !running)
-                    return false;
-                running = mask_not_empty(running);
-            }
-            strand->z = pair_select(running, z[i], strand->z);
-            any_running |= running;
-        }
-        if (!any_running)
+            z[i] = map_two_steps(task->map, shape, z[i], walk->strands[i].c);
+    }
+    Mask ended = 0;
+    UNROLL
+    for (int i = 0; i < STRANDS; i++) {
+        const Strand *strand = &walk->strands[i];
+        Mask running = mask_not_empty(strand->outcome.running);
+        ended |= mask_but(running, has_stayed(z[i])) | (running & has_returned(strand, task, z[i]));
+    }
+    return ended;
+}
+
+/* Retires the lanes that ended at `z`, in the batch that began `done` steps into the piece. Returns
+ * whether any still runs. */
+KERNEL_FN bool direct_retire(DirectWalk *walk, const Task *task, const Pair *z, int done)
+{
+    Mask running = 0;
+    UNROLL
+    for (int i = 0; i < STRANDS; i++) {
+        Outcome *outcome = &walk->strands[i].outcome;
+        outcome_escape(outcome, mask_but(outcome->running, has_stayed(z[i])), walk->steps + done);
+        outcome_prove_inside(outcome,
+                             outcome->running & has_returned(&walk->strands[i], task, z[i]));
+        running |= outcome->running;
+    }
+    return LANE_COUNT > 1 && running;
+}
+
+KERNEL_FN bool direct_quick_batches(DirectWalk *walk, const Task *task, Shape shape, int batch,
+                                    int length)
+{
+    Pair z[STRANDS];
+    for (int done = 0; done < length; done += batch) {
+
+        if (UNLIKELY(direct_batch(walk, task, shape, batch, z)) &&
+            !direct_retire(walk, task, z, done))
             return false;
+        UNROLL
+        for (int i = 0; i < STRANDS; i++)
+            walk->strands[i].z = pair_select(mask_not_empty(walk->strands[i].outcome.running), z[i],
+                                             walk->strands[i].z);
     }
     return true;
 }
@@ -161,7 +182,7 @@ KERNEL_FN bool direct_quick_batches(DirectWalk *walk, const Task *task, Shape sh
 KERNEL_FN bool direct_advance(DirectWalk *walk, Trace *traces, const Task *task, Variant variant)
 {
     /* The time between marks keeps growing, so that a cycle of any length is caught. */
-    bool marking = walk->piece_batches < MOST_PIECE_BATCHES || !(walk->pieces & (walk->pieces - 1));
+    bool marking = walk->piece_length < LONGEST_PIECE || !(walk->pieces & (walk->pieces - 1));
     Mask running = 0;
     UNROLL
     for (int i = 0; i < STRANDS; i++) {
@@ -172,15 +193,19 @@ KERNEL_FN bool direct_advance(DirectWalk *walk, Trace *traces, const Task *task,
     if (!running)
         return false;
 
-    uint64_t left = (uint64_t)(task->limit - walk->steps);
-    int batches = left < (uint32_t)walk->piece_batches * BATCH ? (int)((uint32_t)left / BATCH) + 1
-                                                               : walk->piece_batches;
-    bool more = direct_is_careful(task, variant)
-                    ? direct_careful_batches(walk, traces, task, variant, batches)
-                    : direct_quick_batches(walk, task, variant.shape, batches);
-    walk->steps += (int64_t)batches * BATCH;
-    if (walk->piece_batches < MOST_PIECE_BATCHES)
-        walk->piece_batches *= 2;
+    /* The last piece goes past the limit, so that an escape on the very limit is seen. */
+    int64_t left = task->limit - walk->steps;
+    int length = left < walk->piece_length ? (int)left + 1 : walk->piece_length;
+    bool more;
+    if (direct_is_careful(task, variant))
+        more = direct_careful_batches(walk, traces, task, variant, length);
+    else if (walk->piece_length < LONG_PIECE)
+        more = direct_quick_batches(walk, task, variant.shape, BATCH, length);
+    else
+        more = direct_quick_batches(walk, task, variant.shape, LONG_BATCH, length);
+    walk->steps += length;
+    if (walk->piece_length < LONGEST_PIECE)
+        walk->piece_length *= 2;
     else
         walk->pieces++;
     return more && walk->steps <= task->limit;
@@ -190,8 +215,7 @@ KERNEL_FN bool direct_advance(DirectWalk *walk, Trace *traces, const Task *task,
 KERNEL_FN void direct_retrace(DirectWalk *walk, const Task *task, Shape shape)
 {
     const int stride = shape == SHAPE_POWER ? 1 : 4;
-    UNROLL_ON_GPU
-    for (int k = 0; k < BATCH; k += stride) {
+    for (int k = 0; k < LONG_BATCH; k += stride) {
         Mask any_stayed = 0;
         UNROLL
         for (int i = 0; i < STRANDS; i++) {
