@@ -8,7 +8,10 @@
 #include "formats/text.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #define PNG_MAGIC "\x89PNG"
 #define EXR_MAGIC "\x76\x2f\x31\x01"
@@ -70,18 +73,44 @@ static bool open_scene(Import *import, const char *name, char *text, size_t size
     return import_finish(import, name, read);
 }
 
+/* The picture libraries open the file again, and a pipe gives its bytes only once. */
+static char *embedded_text(char *(*extract)(const char *, Error *), const char *path,
+                           const char *bytes, size_t size, Error *err)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        return extract(path, err);
+    if (size > TEXT_MAX_SIZE) {
+        error_set(err, ERROR_INPUT, "a picture in a pipe may not be over %zu MiB; name its file",
+                  TEXT_MAX_SIZE >> 20);
+        return NULL;
+    }
+    char *text = NULL;
+    FILE *copy = tmpfile();
+    if (copy && fwrite(bytes, 1, size, copy) == size && fflush(copy) == 0) {
+        char *copy_path = text_format("/dev/fd/%d", fileno(copy));
+        text = extract(copy_path, err);
+        free(copy_path);
+    } else {
+        error_set(err, ERROR_FAILED, "cannot make a temporary copy: %s", strerror(errno));
+    }
+    if (copy)
+        fclose(copy);
+    return text;
+}
+
 bool open_scene_file(const char *path, const char *entry, Scene *scene, Notes *notes, Error *err)
 {
     Import import = {.path = path, .entry = entry, .notes = notes, .err = err};
     size_t size = 0;
-    char *text = text_load(path, &size, err);
-    bool png = text && text_starts_with(text, PNG_MAGIC);
-    bool exr = text && text_starts_with(text, EXR_MAGIC);
+    char *bytes = text_load(path, &size, err);
+    bool png = bytes && text_starts_with(bytes, PNG_MAGIC);
+    bool exr = bytes && text_starts_with(bytes, EXR_MAGIC);
     if (!png && !exr)
-        return open_scene(&import, path, text, size, scene);
+        return open_scene(&import, path, bytes, size, scene);
 
-    free(text);
-    text = png ? png_embedded_text(path, err) : exr_embedded_text(path, err);
+    char *text = embedded_text(png ? png_embedded_text : exr_embedded_text, path, bytes, size, err);
+    free(bytes);
     if (!text)
         return error_prefix(err, "%s", path);
     char *name = text_format("%s (embedded text)", path);
