@@ -6,6 +6,11 @@ target_include_directories(support PUBLIC .)
 target_compile_definitions(support PUBLIC TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(support PUBLIC cli PkgConfig::CMOCKA)
 
+# The whole program, on a device that gives wrong answers.
+add_executable(faulty_fatou ../src/cli/main.c looks/faulty_device.c)
+target_link_libraries(faulty_fatou PRIVATE cli)
+target_link_options(faulty_fatou PRIVATE LINKER:--wrap=device_open)
+
 # The tests worth running under TSan, which are told by what they include.
 set(threaded_headers
     "#include .(pthread|base/pool|orbit/worker|engine/(engine|sampler|painter)|export/(chore|still))")

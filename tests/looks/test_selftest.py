@@ -14,3 +14,13 @@ def test_a_named_back_end_that_is_unavailable_fails(fatou):
     result = fatou("selftest", "--backend=cuda", env={"CUDA_VISIBLE_DEVICES": ""}, status=1)
     assert result.stdout == ""
     assert "CUDA" in result.stderr
+
+
+def test_one_wrong_sum_gives_status_1_and_the_other_checks_still_run(fatou):
+    fatou.path = fatou.path.parent / "tests" / "faulty_fatou"
+    result = fatou("selftest", "--backend=cpu", status=1)
+    verdicts = [line[12:].split()[0] for line in result.stdout.splitlines()[1:]]
+    assert verdicts == ["FAILED"] * 2 + ["ok"] * 5
+    assert "11 22 33 44 -1" in result.stdout
+    assert "3000000 of 3000001 sums right" in result.stdout
+    assert "2 of 7 checks failed" in result.stderr
