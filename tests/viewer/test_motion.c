@@ -194,6 +194,12 @@ static void a_deep_point_gives_exactly_its_julia_set(void **state)
     Scene back = planes_parameter_of(&julia);
     assert_null(back.julia_re);
     assert_string_equal(back.re, julia.julia_re);
+    scene_release(&back);
+
+    /* Spare digits in the parameter are no reason to go deeper. */
+    view_set_log2_zoom(&julia, 50.5);
+    back = planes_parameter_of(&julia);
+    assert_near(view_log2_zoom(&back), 100, 1e-6);
     scene_release(&plane);
     scene_release(&julia);
     scene_release(&back);

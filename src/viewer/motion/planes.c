@@ -57,7 +57,10 @@ Scene planes_parameter_of(const Scene *julia)
     if (digits > 3 * SPARE_PLACES) {
         centre_on(&plane, julia->julia_re, julia->julia_im);
         double depth = fmin(digits - SPARE_PLACES - 3, SCENE_MAX_ZOOM_EXPONENT - 1);
-        view_set_log2_zoom(&plane, depth * log2(10));
+        /* Deeper than the Julia set's own detail, the plane is often blank. Whole steps keep the
+         * inset from starting again at every frame of a flight. */
+        double matching = fmax(0, floor(view_log2_zoom(julia))) * julia->power;
+        view_set_log2_zoom(&plane, fmin(depth * log2(10), matching));
     }
     return plane;
 }

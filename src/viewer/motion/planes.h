@@ -7,7 +7,8 @@
  * one it is framed round 0, where the structure that tells it from its neighbours lies. */
 Scene planes_julia_of(const Scene *parameter_plane, Offset at);
 
-/* The parameter plane of a Julia set: whole, or round the parameter if that has many digits. */
+/* The parameter plane of a Julia set: whole, or round the parameter if that has many digits, at
+ * the depth that matches the Julia set's. */
 Scene planes_parameter_of(const Scene *julia);
 
 /* Where a Julia set's parameter lies on the screen of a parameter plane. */
