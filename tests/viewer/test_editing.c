@@ -1,10 +1,14 @@
-/* The history, the gradient editor's operations, and the table of controls. */
+/* The history, the gradient editor's operations, number boxes, and the table of controls. */
 #include "support/harness.h"
 
+#include "base/memory.h"
 #include "viewer/control/controls.h"
+#include "viewer/panel/fields.h"
 #include "viewer/panel/gradient.h"
 #include "viewer/screen/window.h"
 #include "viewer/store/history.h"
+
+#include <stdlib.h>
 
 static void the_history_branches_ignores_size_and_forgets_its_oldest(void **state)
 {
@@ -66,11 +70,27 @@ static void every_control_can_be_reached(void **state)
     assert_null(controls_find(GLFW_KEY_TAB, GLFW_MOD_ALT));
 }
 
+static void numbers_are_shown_short_and_plain(void **state)
+{
+    (void)state;
+    static const struct {
+        double value;
+        const char *text;
+    } cases[] = {{10000, "10000"}, {1e6, "1e6"},   {254000, "2.5e5"},  {-48.31, "-48.3"},
+                 {999.7, "1000"},  {0.75, "0.75"}, {0.00412, "0.004"}, {-2.93e-76, "0"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *text = field_number_text(cases[i].value);
+        assert_string_equal(text, cases[i].text);
+        free(text);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_history_branches_ignores_size_and_forgets_its_oldest),
         cmocka_unit_test(stops_stay_in_order_and_one_always_remains),
+        cmocka_unit_test(numbers_are_shown_short_and_plain),
         cmocka_unit_test(every_control_can_be_reached),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -83,6 +83,20 @@ static double from_share(const Setting *setting, double share)
     return round(value / unit) * unit + 0.0;
 }
 
+char *field_number_text(double value)
+{
+    if (fabs(value) >= 1e5) {
+        double exponent = floor(log10(fabs(value)));
+        return text_format("%.2ge%.0f", value / pow(10, exponent), exponent);
+    }
+    if (fabs(value) >= 100)
+        return text_format("%.0f", value);
+    /* Less than any setting's least value: what rounding left of a 0. */
+    if (fabs(value) < 1e-9)
+        return text_copy("0");
+    return text_format(fabs(value) < 0.01 ? "%.1g" : "%.3g", value);
+}
+
 static bool number(Ui *ui, Draft *draft, const Setting *setting, Scene *scene)
 {
     const void *member = (const char *)scene + setting->offset;
@@ -99,8 +113,7 @@ static bool number(Ui *ui, Draft *draft, const Setting *setting, Scene *scene)
             draft_clear(draft);
     }
     ui_same_line(GAP);
-    char *shown = text_format(fabs(value) < 1000 ? "%.3g" : "%.4g", value);
-    return typed(ui, draft, setting, scene, shown, NUMBER_WIDTH) || changed;
+    return typed(ui, draft, setting, scene, field_number_text(value), NUMBER_WIDTH) || changed;
 }
 
 static bool control(Ui *ui, Draft *draft, const Setting *setting, Scene *scene)

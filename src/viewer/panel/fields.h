@@ -23,3 +23,6 @@ bool field_group(Ui *ui, Draft *draft, const char *group, const char *except, Sc
 /* A field of free text. `*text` may be NULL, and is the caller's to free. Returns whether the user
  * pressed Enter in it. */
 bool field_text(Ui *ui, const char *hint, double width, char **text);
+
+/* Rounded to fit the box beside a slider. The caller frees it. */
+char *field_number_text(double value);
