@@ -34,6 +34,11 @@ static float even_position(int index, int count)
     return (float)index / (float)count;
 }
 
+char *colour_format(const uint8_t rgb[3])
+{
+    return text_format("#%02x%02x%02x", rgb[0], rgb[1], rgb[2]);
+}
+
 bool colour_parse(const char *text, uint8_t rgb[3], Error *err)
 {
     /* An unquoted # starts a comment in a shell, so it may be left out. */

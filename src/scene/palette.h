@@ -19,6 +19,8 @@ typedef struct {
 
 /* Reads "#rrggbb". */
 bool colour_parse(const char *text, uint8_t rgb[3], Error *err);
+/* As "#rrggbb". The caller frees it. */
+char *colour_format(const uint8_t rgb[3]);
 
 /* The built-in palettes. The name is NULL past the last. */
 const char *palette_name(int index);

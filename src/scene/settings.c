@@ -286,7 +286,6 @@ bool setting_parse(const Setting *setting, Scene *scene, const char *text, Error
 char *setting_format(const Setting *setting, const Scene *scene)
 {
     const void *member = (const char *)scene + setting->offset;
-    const uint8_t *rgb = member;
     switch (setting->type) {
     case SETTING_DECIMAL:
         return text_copy(*(char *const *)member);
@@ -299,7 +298,7 @@ char *setting_format(const Setting *setting, const Scene *scene)
     case SETTING_CHOICE:
         return text_copy(setting->choice(*(const int *)member));
     case SETTING_COLOUR:
-        return text_format("#%02x%02x%02x", rgb[0], rgb[1], rgb[2]);
+        return colour_format(member);
     case SETTING_CUSTOM:
         break;
     }

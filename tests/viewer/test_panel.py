@@ -63,6 +63,17 @@ def test_gradient_editor_and_palette_import(window, fatou):
     view.scene(lambda scene: "#ff0000" in scene["palette"] and scene["re"] == "-0.5")
 
 
+def test_a_colour_is_typed_into_the_picker_and_its_letters_are_not_controls(window):
+    view = window(*PLANE, "--palette=0:#000000,0.5:#ffffff", size=SIZE)
+    view.click(*COLOUR_TAB)
+    view.until(lambda: min(view.screenshot().getpixel((164, 220))) > 240)
+    view.click(60, 262)
+    view.until(lambda: view.screenshot().getpixel((34, 286)) > (200, 200, 200))
+    view.enter(150, 440, "fac0fe")
+    scene = view.scene(lambda scene: scene["palette"].startswith("#fac0fe,"))
+    assert (scene["formula"], scene["zoom"]) == ("mandelbrot", "2")
+
+
 def test_a_file_with_many_entries_offers_a_list(window, fatou):
     (fatou.folder / "two.par").write_text("one { type=mandel center-mag=-0.5/0/1 }\n"
                                           "two { type=mandel center-mag=0.25/0/10 }\n")

@@ -2,6 +2,8 @@
 
 #include "viewer/geometry.h"
 
+#include <stdlib.h>
+
 #define KNOB_RADIUS 6
 #define TEXT_INSET 7
 #define GRADIENT_STEP 3
@@ -182,6 +184,17 @@ bool widget_menu(Ui *ui, const char *(*choice)(int index), int *chosen)
     return picked;
 }
 
+/* What is typed counts whenever it makes a whole colour. */
+static bool hex_field(Ui *ui, double width, uint8_t rgb[3])
+{
+    char *shown = colour_format(rgb);
+    char *typed = ui_text_field(ui, "hex", shown, "#RRGGBB", width, COLOUR_WELL).edited;
+    bool changed = typed && colour_parse(typed, rgb, &(Error){0});
+    free(shown);
+    free(typed);
+    return changed;
+}
+
 bool widget_swatch(Ui *ui, double width, uint8_t rgb[3])
 {
     Area area = ui_area("swatch", width, ROW_HEIGHT);
@@ -190,6 +203,7 @@ bool widget_swatch(Ui *ui, double width, uint8_t rgb[3])
     if (!ui_menu_begin(ui, "picker", area.clicked, CONTROL_WIDTH))
         return false;
     bool changed = ui_colour_picker(rgb, CONTROL_WIDTH - 2 * GAP);
+    changed |= hex_field(ui, CONTROL_WIDTH - 2 * GAP, rgb);
     ui_menu_end(false);
     return changed;
 }
