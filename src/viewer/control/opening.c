@@ -48,6 +48,8 @@ static bool open_source(Viewer *viewer, Source source, Error *err)
     const char *name = source.path ? basename(source.path) : PASTED;
     bool read = read_source(source, &scene, &notes, err);
     bool listed = !read && notes.entry_count > 0;
+    if (read || listed)
+        chooser_close(&viewer->chooser);
     if (read) {
         viewer_go(viewer, &scene);
         messages_add(&viewer->messages, MESSAGE_HINT, "%s %s",
@@ -57,7 +59,6 @@ static bool open_source(Viewer *viewer, Source source, Error *err)
             messages_add(&viewer->messages, MESSAGE_NEWS, "%s", notes.warning);
     }
     if (listed) {
-        chooser_close(&viewer->chooser);
         viewer->chooser = (Chooser){.title = text_format("Entries of %s", name),
                                     .list = notes,
                                     .path = text_copy(source.path),

@@ -78,6 +78,9 @@ void dialog_chooser(Viewer *viewer)
             ui_tooltip(entry->refusal);
         ui_pop_id();
     }
+    if (chooser->folder)
+        widget_text(ui, ui_space(LIST_WIDTH, ROW_HEIGHT), 0, FONT_SMALL, COLOUR_DIM,
+                    "You can also drop a file on the window, or paste its path with Ctrl+V.");
     ui_region_end();
     ui_card_end(ui);
     if (closed)
