@@ -55,15 +55,17 @@ void status_draw_line(Viewer *viewer)
     EngineStatus status = engine_status(viewer->viewport.engine);
     const char *resting = viewer->viewport.stalled ? "Stopped" : "Done";
     bool busy = viewport_busy(&viewer->viewport);
+    /* The stage changes many times a second, so it has a fixed place at the end. */
+    double stage_width = ui_measure(ui, FONT_SMALL, "Finding the limit", 0).x + 2 * GAP;
+    Box room = panel_free_room(viewer);
+    double width = ITEM_GAP + stage_width + BAR_WIDTH + ITEM_GAP;
+    if (width > room.width)
+        return;
     Item items[] = {
         {"Zoom", status_zoom_text(&viewer->scene)},
         {"Limit", text_format("%" PRIu64, status.iterations)},
         {viewer->device->backend->name, text_copy(status.number_type ? status.number_type : "")},
     };
-    /* The stage changes many times a second, so it has a fixed place at the end. */
-    double stage_width = ui_measure(ui, FONT_SMALL, "Finding the limit", 0).x + 2 * GAP;
-    Box room = panel_free_room(viewer);
-    double width = ITEM_GAP + stage_width + BAR_WIDTH + ITEM_GAP;
     size_t count = 0;
     for (; count < COUNT_OF(items) && width + item_width(ui, &items[count]) <= room.width; count++)
         width += item_width(ui, &items[count]);
