@@ -38,6 +38,15 @@ def differs(before, after):
     return ImageChops.difference(before, after).getbbox()
 
 
+@pytest.mark.parametrize("limit, at_home", [(200, 200), (500000, "auto")])
+def test_reset_leaves_behind_only_a_limit_meant_for_the_depths(window, limit, at_home):
+    view = window("--re=3", "--im=0", "--zoom=9", "--samples=2", f"--iterations={limit}")
+    view.key("r")
+    assert view.scene(lambda scene: zoom(scene) < 2)["iterations"] == at_home
+    view.key("ctrl+z")
+    assert view.scene(lambda scene: zoom(scene) == 9)["iterations"] == limit
+
+
 def test_keys_pan_zoom_reset_undo_and_redo(window):
     view = window(*PLANE)
     assert re.match(r"fatou - zoom 2 - (cpu|cuda) - [\d.]+ ms", view.title())

@@ -10,6 +10,8 @@
 #define REPEAT_SHARE 0.25 /* of a key's step, for each repeat */
 #define CLICK_PIXELS 4
 #define SEARCH_RADIUS 0.1 /* half-heights */
+/* A fixed limit above this was meant for a deep place, and would make the home view crawl. */
+#define MOST_HOME_ITERATIONS 10000
 
 void action_fly(Viewer *viewer)
 {
@@ -96,6 +98,10 @@ void action_choose_formula(Viewer *viewer, int formula)
     if (home.power > formulas[formula].max_power)
         home.power = 2;
     view_go_home(&home);
+    if (home.iterations > MOST_HOME_ITERATIONS) {
+        home.iterations = 0;
+        messages_add(&viewer->messages, MESSAGE_NEWS, "The iteration limit is automatic again");
+    }
     viewer_go(viewer, &home);
     scene_release(&home);
 }

@@ -17,12 +17,10 @@ static void fractal(Viewer *viewer)
     if (!field_group(panel->ui, &panel->draft, "Fractal", needless, scene))
         return;
     glide_end(&viewer->glide);
-    if (scene->power > formulas[scene->formula].max_power)
-        scene->power = 2;
     /* The old view would most likely show nothing of the new fractal. */
     if (scene->formula != formula || scene->power != power ||
         was_julia != (scene->julia_re != NULL))
-        view_go_home(scene);
+        action_reset(viewer);
 }
 
 typedef struct {
