@@ -7,9 +7,10 @@ function(fatou_cpu_variant name lane_bytes)
     target_compile_definitions(${kernel} PRIVATE KERNEL_NAME=${kernel} REAL_BITS=${bits}
                                                  LANE_BYTES=${lane_bytes})
     target_compile_options(${kernel} PRIVATE -Wno-psabi ${ARGN})
-    if(FATOU_SANITIZE)
-      # Instrumenting the inlined and unrolled loops at -O2 takes minutes.
-      target_compile_options(${kernel} PRIVATE -Og -g1)
+    # The variants share their source. Instrumenting them all would take many minutes to compile, so
+    # only one is, and the tests of exactness run it.
+    if(FATOU_SANITIZE AND NOT name STREQUAL "basic")
+      target_compile_options(${kernel} PRIVATE -fno-sanitize=all -O1 -g0)
     endif()
     target_sources(backend PRIVATE $<TARGET_OBJECTS:${kernel}>)
   endforeach()
