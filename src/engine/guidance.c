@@ -155,8 +155,11 @@ static bool start_worker(Guidance *guidance, const Demand *demand, Error *err)
     GuideGoal goal = {
         .radius = scene_radius(demand->scene) - (demand->reuse == REUSE_ROUGH ? LOOK_AHEAD : 0),
         /* A live limit keeps rising. */
-        .length = length_for(guidance, live ? 4 * demand->limit : demand->limit),
+        .length =
+            length_for(guidance, live && demand->limit < FIRST_STAGE_LENGTH ? 4 * demand->limit
+                                                                            : demand->limit),
         .table = demand->table,
+        .limit = demand->limit,
     };
     guidance->coming = (Course){guide, goal, {.radius = goal.radius, .length = goal.length}};
     guidance->worker = worker_start(guide, &goal, err);

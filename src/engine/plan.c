@@ -1,7 +1,9 @@
 #include "engine/plan.h"
 
-#include "kernel/walk/map.h"
+#include "engine/sensitivity.h"
 #include "scene/decimal.h"
+
+#include <float.h>
 
 /* Rounding must stay well under 1/32 of a sample's spacing. */
 #define SPARE_BITS 8
@@ -10,7 +12,8 @@
 /* Skips are as fine for any smaller picture as for one with this lever. */
 #define LEAST_LEVER_BITS 11
 #define SKIP_SPARE_BITS 9
-#define SENSITIVITY_STEPS 4096
+/* In floats, a creeping sample may be this many bits of steps behind the reference. */
+#define MOST_LAG_BITS 6
 
 static Point read_point(const char *re, const char *im)
 {
@@ -21,77 +24,64 @@ static Point read_point(const char *re, const char *im)
     return (Point){mpfr_get_d(x, MPFR_RNDN), mpfr_get_d(y, MPFR_RNDN)};
 }
 
-/* What rounding a Julia parameter does to the orbit of 0. Both are log2. */
-typedef struct {
-    double margin;        /* how far it can move before the count changes by about 1 */
-    double amplification; /* of the same error, were it made in the first step alone */
-} Sensitivity;
-
-static Sensitivity parameter_sensitivity(Map map, Point parameter)
-{
-    Shape shape = map_shape(map);
-    Pair c = pair(parameter.x, parameter.y);
-    Pair z = c;
-    Pair by_c = pair(1, 0);
-    Pair by_z = by_c;
-    double margin = -INFINITY;
-    double ratio = 1;
-    for (int step = 0; step < SENSITIVITY_STEPS && pair_norm(by_c) < 0x1p200; step++) {
-        if (pair_norm(z) > 1e4) {
-            margin = 0.5 * log2(pair_norm(z) / pair_norm(by_c)) + log2(0.5 * log(pair_norm(z)));
-            break;
-        }
-        if (pair_norm(by_z) < 0x1p-60)
-            return (Sensitivity){-log2(step), INFINITY};
-        ratio = fmax(ratio, pair_norm(by_c) / pair_norm(by_z));
-        Pair square = pair_mul(z, z);
-        by_c = pair_add(map_tangent(map, shape, z, square, by_c), pair(1, 0));
-        by_z = map_tangent(map, shape, z, square, by_z);
-        z = map_step(map, shape, z, c);
-    }
-    return (Sensitivity){margin, 0.5 * log2(ratio)};
-}
-
 static double log2_spacing(const Scene *scene, Lattice lattice)
 {
     return 1 - view_log2_zoom(scene) + log2(lattice.step);
 }
 
-/* The bits of mantissa that direct iteration needs. `lever` is log2 of the samples from the centre
- * to a corner. */
-static double direct_bits(const Scene *scene, Lattice lattice, double lever)
+/* The bits of mantissa that direct iteration needs to tell the samples apart. `lever` is log2 of
+ * the least steps from the centre to a corner. */
+static double position_bits(const Scene *scene, double spacing, double lever)
 {
-    double stretch = fabs(log2(scene->stretch));
-    double spacing = log2_spacing(scene, lattice) - stretch;
-    if (spacing < -64)
-        return INFINITY;
     Point centre = read_point(scene->re, scene->im);
     double farthest = fmax(fabs(centre.x), fabs(centre.y)) + exp2(spacing + lever);
-    double bits = fmax(ceil(log2(farthest)), 0) - spacing + SPARE_BITS;
-    if (!scene->julia_re)
-        return bits;
+    return fmax(ceil(log2(farthest)), 0) - spacing + SPARE_BITS;
+}
+
+/* Those that it needs for the parameter of a Julia set. */
+static double parameter_bits(const Scene *scene, double spacing, Point c, Sensitivity sensitivity)
+{
     /* The first step crowds the samples beside 0 together. */
-    Point c = read_point(scene->julia_re, scene->julia_im);
     double size = fmax(log2(fmax(fabs(c.x), fabs(c.y))), 0);
     double crowded = size - scene->power * spacing + SPARE_BITS / 2.0;
     /* Rounding c has to be as harmless as rounding those samples, or not to matter at all. Near a
      * parabolic point it is neither, however shallow the view. */
-    Sensitivity sensitivity = parameter_sensitivity(scene_map(scene), c);
-    double steady =
-        fmin(crowded + sensitivity.amplification - 2, size - sensitivity.margin + SPARE_BITS);
-    return fmax(bits, fmax(crowded, steady));
+    return fmax(crowded, fmin(crowded + sensitivity.amplification - 2,
+                              size - sensitivity.margin + SPARE_BITS));
 }
 
-Plan plan_choose(const Scene *scene, Lattice lattice, Precision precision, bool fast_doubles)
+/* Where orbits creep, a sample that lags far behind the reference is left with a large offset,
+ * whose rounding in floats is more than its steps. In a Julia set samples lag by any amount. */
+static bool lags_too_far(const Scene *scene, double radius, uint64_t limit)
 {
-    double lever =
-        log2(0.5 * hypot(lattice.width, lattice.height)) + 2 * fabs(log2(scene->stretch));
-    double bits = direct_bits(scene, lattice, lever);
-    if (precision != PRECISION_DOUBLE && bits <= 24)
-        return (Plan){.float_bits = 32};
+    if (radius < -DBL_MANT_DIG)
+        return false;
+    Sensitivity sensitivity =
+        orbit_sensitivity(scene_map(scene), read_point(scene->re, scene->im), limit);
+    return sensitivity.creeps && radius + sensitivity.amplification > MOST_LAG_BITS;
+}
 
+Plan plan_choose(const Scene *scene, const Job *job, Precision precision, bool fast_doubles)
+{
+    Lattice lattice = job->lattice;
+    double stretch = fabs(log2(scene->stretch));
+    double spacing = log2_spacing(scene, lattice) - stretch;
+    double lever = log2(0.5 * hypot(lattice.width, lattice.height)) + 2 * stretch;
+    double bits = position_bits(scene, spacing, lever);
     bool doubles = precision == PRECISION_DOUBLE || lever > SINGLE_LEVER_BITS;
-    if (bits <= 53 && (doubles || (precision == PRECISION_AUTO && fast_doubles)))
+    if (scene->julia_re) {
+        Point c = read_point(scene->julia_re, scene->julia_im);
+        Sensitivity sensitivity = orbit_sensitivity(scene_map(scene), c, job->limit);
+        bits = fmax(bits, parameter_bits(scene, spacing, c, sensitivity));
+        doubles |= sensitivity.creeps;
+    }
+
+    if (precision != PRECISION_DOUBLE && bits <= FLT_MANT_DIG)
+        return (Plan){.float_bits = 32};
+    if (bits <= DBL_MANT_DIG && precision == PRECISION_AUTO && fast_doubles)
+        return (Plan){.float_bits = 64};
+    doubles = doubles || (!scene->julia_re && lags_too_far(scene, spacing + lever, job->limit));
+    if (bits <= DBL_MANT_DIG && doubles)
         return (Plan){.float_bits = 64};
     return (Plan){true, doubles ? 64 : 32,
                   -(int)fmax(ceil(lever), LEAST_LEVER_BITS) - SKIP_SPARE_BITS};

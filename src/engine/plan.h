@@ -11,7 +11,8 @@ typedef struct {
     int log2_epsilon; /* for the skip table */
 } Plan;
 
-Plan plan_choose(const Scene *scene, Lattice lattice, Precision precision, bool fast_doubles);
+/* For the job's lattice and limit. */
+Plan plan_choose(const Scene *scene, const Job *job, Precision precision, bool fast_doubles);
 
 /* Fills in all of the job that follows from the scene's numbers. `anchor` is the screen offset of
  * the reference, if the plan is perturbed. */

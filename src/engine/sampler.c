@@ -84,14 +84,14 @@ bool sampler_begin(Sampler *sampler, const SampleRequest *request, Error *err)
 
     scene_assign(&sampler->scene, request->scene);
     sampler->reuse = request->reuse;
-    Plan plan =
-        plan_choose(request->scene, lattice, sampler->precision, sampler->device->fast_doubles);
-    sampler->plan = plan;
     sampler->job = (Job){.limit = request->limit,
                          .lattice = lattice,
                          .wanted = request->wanted,
                          .detail = request->detail,
                          .field = request->field};
+    Plan plan = plan_choose(request->scene, &sampler->job, sampler->precision,
+                            sampler->device->fast_doubles);
+    sampler->plan = plan;
     sampler->status = (SamplerStatus){
         .perturbed = plan.perturbed, .float_bits = plan.float_bits, .number_type = plan_name(plan)};
     if (request->reuse != REUSE_NONE)

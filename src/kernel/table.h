@@ -10,8 +10,13 @@
 #define BARE_LEAST_EXPONENT (-56)
 /* A skip shorter than this costs more than the bare steps that it replaces. */
 #define SKIP_WORTHWHILE_LENGTH 12
-/* A pixel is rebased when |Z + d|^2 falls below |Z|^2 times this. */
-#define REBASE_RATIO 0.0625F
+
+/* A pixel is rebased when |Z + d|^2 falls below |Z|^2 times this, so that no more than 4 bits
+ * cancel in the power of Z + d. */
+static inline double rebase_ratio(int power)
+{
+    return exp2(-8.0 / power);
+}
 
 /* In place of an anchor's skip count: the orbit's last point, or the last computed so far. */
 #define ANCHOR_END (-1)

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "scene/decimal.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -13,6 +14,9 @@
 #define SINGLE_PIXEL_BITS 13
 /* Leaves room for the roundings of a billion steps to add up. */
 #define GUARD_BITS 40
+/* Most orbits end far short of the limit. One that passes this length is taken to need all of it.
+ */
+#define LONG_ORBIT (1U << 23)
 
 enum { OF_ZERO, OF_CENTRE };
 
@@ -117,11 +121,13 @@ bool guide_reach(Guide *guide, const GuideGoal *goal, GuideResult *result, const
 {
     *result = (GuideResult){.extent = {.radius = -INFINITY, .ended = true}};
     uint32_t longest = longest_orbit(guide, goal->table);
-    if (goal->length > longest)
+    uint64_t needed =
+        goal->length > LONG_ORBIT && goal->limit > goal->length ? goal->limit : goal->length;
+    if (needed > longest)
         return error_set(err, ERROR_FAILED,
-                         "this view needs a reference orbit of up to %u steps, and this machine's "
-                         "memory holds %u; lower --iterations to that",
-                         goal->length, longest - 1);
+                         "this view needs a reference orbit of up to %" PRIu64 " steps, and this "
+                         "machine's memory holds %u; lower --iterations to that",
+                         needed, longest - 1);
 
     double began = clock_ms();
     if (!guide->references[OF_ZERO])

@@ -11,6 +11,7 @@ typedef struct {
     double radius; /* of the smallest view that the orbits have to serve */
     uint32_t length;
     TableSpec table;
+    uint64_t limit; /* the length that may be needed in the end */
 } GuideGoal;
 
 /* How far a guide's orbits go. */

@@ -12,6 +12,7 @@
 /* The arrays of a Table, writable. */
 typedef struct {
     int float_bits;
+    double rebase_ratio;
     void *points, *anchors, *folds, *columns, *second_columns;
     Calm *calms;
     uint32_t *first_skips;
@@ -35,6 +36,7 @@ static size_t lay_out(Arrays *arrays, char *block, size_t points, size_t skips, 
     size_t quad = (size_t)spec.float_bits / 2;
     bool folds = map_shape(map) == SHAPE_FOLDED;
     arrays->float_bits = spec.float_bits;
+    arrays->rebase_ratio = rebase_ratio(map.power);
     arrays->points = claim(block, &used, points, quad);
     arrays->anchors = claim(block, &used, points, quad);
     arrays->folds = claim(block, &used, folds ? points : 0, quad);
@@ -109,7 +111,7 @@ static void put_point(const Arrays *arrays, Orbit orbit, uint32_t step, size_t i
     WideComplex z = orbit.points[step];
     double x = z.x * quick_exp2(z.exponent);
     double y = z.y * quick_exp2(z.exponent);
-    double guard = (x * x + y * y) * REBASE_RATIO;
+    double guard = (x * x + y * y) * arrays->rebase_ratio;
     double gate = gate_at(arrays, index);
     double skip_count = arrays->first_skips[index + 1] - arrays->first_skips[index];
     if (step == orbit.length) {

@@ -4,6 +4,7 @@
 
 #include "backend/cpu_kernels.h"
 #include "base/memory.h"
+#include "engine/sampler.h"
 #include "orbit/finder.h"
 
 #include <stdio.h>
@@ -13,8 +14,8 @@
 
 static Device *devices[MOST_DEVICES];
 
-/* Releases the scene. */
-static void check(Scene scene, int sample_count)
+/* Releases the scene. `single_bits` is the width that the view should take in single precision. */
+static void check_in(int single_bits, Scene scene, int sample_count)
 {
     OracleSamples *samples = oracle_sample(&scene, sample_count);
     for (Device **device = devices; *device; device++) {
@@ -28,12 +29,18 @@ static void check(Scene scene, int sample_count)
                          (*device)->name, got.status.number_type, scene.zoom, scene.formula,
                          scene.power, verdict.wrong, verdict.judged, verdict.escaped,
                          verdict.spread);
-            assert_int_equal(got.status.float_bits, precision == PRECISION_SINGLE ? 32 : 64);
+            assert_int_equal(got.status.float_bits,
+                             precision == PRECISION_SINGLE ? single_bits : 64);
             survey_release(&got);
         }
     }
     free(samples);
     scene_release(&scene);
+}
+
+static void check(Scene scene, int sample_count)
+{
+    check_in(32, scene, sample_count);
 }
 
 static Scene boundary_scene(const char *place, const char *view)
@@ -190,6 +197,29 @@ static void a_shallow_julia_set_near_a_parabolic_point(void **state)
     check(test_scene("julia=0.25001,0 zoom=2 size=96x48 iterations=3000"), 40);
 }
 
+static void views_that_floats_cannot_draw_take_doubles(void **state)
+{
+    (void)state;
+    check_in(64, test_scene("julia=0.2500001,0 zoom=2 size=48x24 iterations=30000"), 16);
+    check_in(64,
+             test_scene("julia= re=0.250001 im=0 zoom=2.5e6 size=4x800 rotate=90 iterations=20000"),
+             12);
+    check_in(
+        64,
+        test_scene(
+            "julia= re=0 im=1 zoom=1e30 stretch=1e6 stretch-angle=90 size=201x1 iterations=1000"),
+        40);
+}
+
+/* Here the reference grows large while some pixels stay near the set. */
+static void a_high_power_beside_an_escaping_reference(void **state)
+{
+    (void)state;
+    check(test_scene("julia=0.650388915385267047179167986278,0 power=8 re=0.7471561518338368 "
+                     "im=-0.0089825457631048 zoom=3.64e5 size=2000x2 iterations=3000"),
+          16);
+}
+
 int main(int argc, char **argv)
 {
     int count = 0;
@@ -217,6 +247,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_reference_that_escapes_early),
         cmocka_unit_test(a_julia_set_at_zero_and_at_a_preimage),
         cmocka_unit_test(a_shallow_julia_set_near_a_parabolic_point),
+        cmocka_unit_test(views_that_floats_cannot_draw_take_doubles),
+        cmocka_unit_test(a_high_power_beside_an_escaping_reference),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     while (count > 0)

@@ -14,7 +14,8 @@ static GuideResult reach(Guide *guide, double radius, uint32_t length)
 {
     GuideResult result;
     Error err = {0};
-    assert_ok(guide_reach(guide, &(GuideGoal){radius, length, TABLE}, &result, NULL, &err), err);
+    assert_ok(guide_reach(guide, &(GuideGoal){radius, length, TABLE, length}, &result, NULL, &err),
+              err);
     return result;
 }
 
@@ -60,8 +61,9 @@ static void an_orbit_beyond_the_memory_is_refused_before_any_work(void **state)
     Guide *guide = guide_create(&scene, (Offset){0, 0}, 0);
     GuideResult result;
     Error err = {0};
-    assert_false(guide_reach(guide, &(GuideGoal){scene_radius(&scene), UINT32_MAX, TABLE}, &result,
-                             NULL, &err));
+    assert_false(
+        guide_reach(guide, &(GuideGoal){scene_radius(&scene), 1 << 25, TABLE, SCENE_MAX_ITERATIONS},
+                    &result, NULL, &err));
     assert_non_null(strstr(err.message, "memory"));
     guide_destroy(guide);
     scene_release(&scene);
@@ -74,7 +76,8 @@ static void a_worker_can_be_stopped_in_the_middle(void **state)
     Scene scene = test_scene("julia= re=-1.9 im=0 zoom=1e100000");
     Guide *guide = guide_create(&scene, (Offset){0, 0}, 0);
     Error err = {0};
-    Worker *worker = worker_start(guide, &(GuideGoal){scene_radius(&scene), 1000000, TABLE}, &err);
+    Worker *worker =
+        worker_start(guide, &(GuideGoal){scene_radius(&scene), 1000000, TABLE, 1000000}, &err);
     assert_ok(worker, err);
     while (worker_progress(worker) == 0)
         assert_false(worker_wait(worker, 1));

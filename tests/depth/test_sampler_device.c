@@ -128,6 +128,19 @@ static void inside_pixels_do_not_run_to_the_limit(void **state)
     assert_centre_is_proved_inside(julia);
 }
 
+/* At the tip of this set, a vector's lanes keep parking one another. */
+static void lanes_that_wait_for_each_other_still_stop_at_the_limit(void **state)
+{
+    (void)state;
+    Scene scene =
+        test_scene("julia= power=8 re=-1.1040946 im=0 zoom=5.31e5 size=33x17 iterations=10");
+    Survey got = survey(device, PRECISION_SINGLE, &scene, WHOLE);
+    for (size_t i = 0; i < pixels(&scene); i++)
+        assert_true(!count_escaped(got.counts[i]) || got.counts[i] <= 10 * COUNT_ONE);
+    survey_release(&got);
+    scene_release(&scene);
+}
+
 static void assert_slices_bands_and_threads_do_not_matter(Scene scene)
 {
     Survey whole = survey(device, PRECISION_SINGLE, &scene, WHOLE);
@@ -269,6 +282,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(digit_40_of_a_julia_parameter_shows),
         cmocka_unit_test(counts_in_the_millions_keep_their_fractions),
         cmocka_unit_test(inside_pixels_do_not_run_to_the_limit),
+        cmocka_unit_test(lanes_that_wait_for_each_other_still_stop_at_the_limit),
         cmocka_unit_test(counts_depend_on_the_scene_alone),
         cmocka_unit_test(a_live_view_keeps_its_orbit_while_that_serves),
         cmocka_unit_test(details_survive_skipping),

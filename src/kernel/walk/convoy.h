@@ -47,7 +47,7 @@ KERNEL_FN void convoy_start(Convoy *convoy, Trace *traces, const Task *task, Var
     Pair position;
     outcome_start(&convoy->outcome, task, corner, &position);
     /* An offset of 0 has no exponent to lend to the derivatives. */
-    const Lanes nudge = lanes_of((Real)0x1p-12);
+    const Lanes nudge = lanes_of(task->least_step * (Real)0x1p-12);
     position.x = lanes_select(lanes_less(pair_size(position), nudge), nudge, position.x);
 
     WidePair zero = wide_pair(pair_of(0, 0), lanes_of(WIDE_ZERO_EXPONENT));
@@ -157,6 +157,7 @@ KERNEL_FN bool convoy_rebase(Convoy *convoy, Trace *traces, Variant variant, Mas
 /* Retires the lanes that have passed the limit, or that repeat an earlier state and so would. */
 KERNEL_FN void convoy_review(Convoy *convoy, Trace *traces, const Task *task, Variant variant)
 {
+    convoy_regroup(convoy, traces, variant);
     Outcome *outcome = &convoy->outcome;
     Mask before = outcome->running;
     uint32_t time = (uint32_t)convoy_time(convoy);

@@ -112,7 +112,7 @@ KERNEL_FN void wide_step(Convoy *convoy, Trace *traces, const Task *task, Varian
             return;
     }
     Mask lost =
-        anchor.w == ANCHOR_END ? ALL_LANES : lanes_less(norm, pair_norm(ref) * (Real)REBASE_RATIO);
+        anchor.w == ANCHOR_END ? ALL_LANES : lanes_less(norm, pair_norm(ref) * task->rebase_ratio);
     lost &= outcome->running;
     Mask willing = lanes_less(norm, pair_norm(d) * WILLING_RATIO);
     if (lost || (convoy_parked(convoy) && !mask_but(outcome->running, willing))) {

@@ -27,8 +27,10 @@ typedef struct {
     Real per_log_power;                   /* 1 / log2(power) */
     bool may_overshoot; /* direct iteration need not stop at the very step of escape */
     Real cycle_tolerance;
+    Real rebase_ratio;
 
     RealPoint origin, right, up;
+    Real least_step;     /* about what a step is worth across the view's stretch */
     RealPoint centre;    /* of the lattice, in columns and rows from the band's first sample */
     Real exponent, unit; /* unit is 2^exponent, or 0 if that underflows */
     int top;
@@ -63,6 +65,8 @@ static inline Task task_of(const Job *job)
 {
     int power = job->map.power;
     double escape = fmin(job->bailout, exp2(60.0 / power));
+    double least_step = fabs(job->right.x * job->up.y - job->right.y * job->up.x) /
+                        hypot(hypot(job->right.x, job->right.y), hypot(job->up.x, job->up.y));
     Task task;
     task.map = job->map;
     task.julia = job->julia;
@@ -72,11 +76,12 @@ static inline Task task_of(const Job *job)
     task.log_log_escape = (Real)log2(2 * log2(escape));
     task.log_log_bailout = (Real)log2(2 * log2(job->bailout));
     task.per_log_power = (Real)(1 / log2(power));
+    task.rebase_ratio = (Real)rebase_ratio(power);
     task.may_overshoot = job_may_overshoot(job);
     /* An orbit that returns this closely belongs to a parameter within the same distance of the
      * set. That does not hold for the points of a Julia set, whose orbits must repeat exactly. */
-    double spacing = fmin(hypot(job->right.x, job->right.y), hypot(job->up.x, job->up.y));
-    task.cycle_tolerance = (Real)(job->julia ? 0x1p-100 : fmin(spacing, 1e-2) / 1024);
+    task.cycle_tolerance = (Real)(job->julia ? 0x1p-100 : fmin(least_step, 1e-2) / 1024);
+    task.least_step = (Real)least_step;
     task.origin = real_point(job->origin);
     task.right = real_point(job->right);
     task.up = real_point(job->up);
