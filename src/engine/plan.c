@@ -12,8 +12,8 @@
 /* Skips are as fine for any smaller picture as for one with this lever. */
 #define LEAST_LEVER_BITS 11
 #define SKIP_SPARE_BITS 9
-/* In floats, a creeping sample may be this many bits of steps behind the reference. */
-#define MOST_LAG_BITS 6
+/* In floats, a creeping sample may lag by 2 to this power of its first, longest steps. */
+#define MOST_LAG_BITS 4
 
 static Point read_point(const char *re, const char *im)
 {
