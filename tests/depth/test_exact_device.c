@@ -207,7 +207,7 @@ static void views_that_floats_cannot_draw_take_doubles(void **state)
     check_in(
         64,
         test_scene(
-            "julia= re=0 im=1 zoom=1e30 stretch=1e6 stretch-angle=90 size=201x1 iterations=1000"),
+            "julia= re=0 im=1 zoom=1e30 stretch=10 stretch-angle=70 size=300x100 iterations=1000"),
         40);
 }
 

@@ -128,6 +128,18 @@ static void inside_pixels_do_not_run_to_the_limit(void **state)
     assert_centre_is_proved_inside(julia);
 }
 
+static void samples_beside_the_reference_stay_apart_under_any_stretch(void **state)
+{
+    (void)state;
+    Scene scene = test_scene(
+        "julia= re=0 im=1 zoom=1e30 stretch=1e6 stretch-angle=90 size=41x1 iterations=1000");
+    Survey got = survey(device, PRECISION_SINGLE, &scene, WHOLE);
+    for (size_t i = 1; i < pixels(&scene); i++)
+        assert_true(got.counts[i] != got.counts[i - 1]);
+    survey_release(&got);
+    scene_release(&scene);
+}
+
 /* At the tip of this set, a vector's lanes keep parking one another. */
 static void lanes_that_wait_for_each_other_still_stop_at_the_limit(void **state)
 {
@@ -283,6 +295,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(counts_in_the_millions_keep_their_fractions),
         cmocka_unit_test(inside_pixels_do_not_run_to_the_limit),
         cmocka_unit_test(lanes_that_wait_for_each_other_still_stop_at_the_limit),
+        cmocka_unit_test(samples_beside_the_reference_stay_apart_under_any_stretch),
         cmocka_unit_test(counts_depend_on_the_scene_alone),
         cmocka_unit_test(a_live_view_keeps_its_orbit_while_that_serves),
         cmocka_unit_test(details_survive_skipping),
