@@ -12,6 +12,8 @@
 #define LOG2_BLIND_REACH 26
 #define LEAST_PATIENCE (1 << 26)
 #define PATIENCE_IN_MEDIANS 32
+#define LEAST_COSTLY_PATIENCE (1 << 15)
+#define COSTLY_PATIENCE_IN_MEDIANS 1024
 
 typedef struct {
     size_t escaped, undecided;
@@ -46,6 +48,11 @@ static uint64_t smaller(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
+static uint64_t larger(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
 /* Limits are powers of two, so that a few samples more or less seldom change one. */
 static uint64_t round_up(uint64_t iterations)
 {
@@ -65,9 +72,14 @@ static uint64_t limit_needed(const Census *census, size_t count)
     size_t late = census->undecided / 100 > count / 1000 ? census->undecided / 100 : count / 1000;
     uint64_t margin = census->undecided > count / 1000 ? 4 : 8;
     uint64_t needed = margin * census->sorted[smaller(late, census->escaped / 2)];
-    /* Beside a parabolic point the tail has no end worth waiting for. */
-    uint64_t patience = PATIENCE_IN_MEDIANS * census->sorted[census->escaped / 2];
-    return round_up(smaller(needed, patience > LEAST_PATIENCE ? patience : LEAST_PATIENCE));
+    /* Beside a parabolic point the tail has no end worth waiting for. Nor has it round the chaotic
+     * seas of a folded formula, where a large area pays for every rise. */
+    uint64_t median = census->sorted[census->escaped / 2];
+    needed = smaller(needed, larger(PATIENCE_IN_MEDIANS * median, LEAST_PATIENCE));
+    if (census->undecided > count / 20)
+        needed =
+            smaller(needed, larger(COSTLY_PATIENCE_IN_MEDIANS * median, LEAST_COSTLY_PATIENCE));
+    return round_up(needed);
 }
 
 /* Marks about `most` of the undecided samples, and returns how many. Steps of the golden ratio

@@ -48,6 +48,18 @@ static double heavy_tail(int index)
     return index % 5 ? 300.0 * SAMPLES / (index + 1) : -1;
 }
 
+/* As round the Burning Ship: a tenth never settles, and each doubling clears a little more. */
+static double chaotic_shore(int index)
+{
+    return index % 10 == 0 ? NEVER : index % 10 == 1 ? exp2(5 + 20.0 * index / SAMPLES) : 30;
+}
+
+static void a_slow_tail_beside_a_large_undecided_area_is_not_chased(void **state)
+{
+    (void)state;
+    assert_in_range(run_search(limit_search(5), chaotic_shore).limit, 1 << 15, 1 << 20);
+}
+
 static double very_deep(int index)
 {
     return 3.1e7 + index;
@@ -132,6 +144,7 @@ static void follows_without_flicker_or_collapse(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_slow_tail_beside_a_large_undecided_area_is_not_chased),
         cmocka_unit_test(leaves_almost_no_false_black),
         cmocka_unit_test(stays_low_where_nothing_more_escapes),
         cmocka_unit_test(gives_up_on_an_endless_tail),
