@@ -12,11 +12,6 @@
 #define JUMP_DOUBLINGS 6
 #define SCREEN_REACH 3 /* in half-heights: a fixed point beyond this is a pan, not a zoom */
 
-static double clamp(double value, double low, double high)
-{
-    return fmin(fmax(value, low), high);
-}
-
 static double blend(double old, double fresh, double weight)
 {
     return old > 0 ? old + weight * (fresh - old) : fresh;
@@ -36,21 +31,15 @@ bool calm_has_lasted(Calm calm)
     return calm.frames > 2 && calm.ms >= REST_AFTER_MS;
 }
 
-double change_magnification(Affine change)
-{
-    const Matrix *m = &change.linear;
-    return sqrt(fabs(m->xx * m->yy - m->xy * m->yx));
-}
-
 /* Between the centres, in half-heights of the wider view. */
 static double change_shift(Affine change)
 {
-    return hypot(change.shift.x, change.shift.y) / fmax(change_magnification(change), 1);
+    return hypot(change.shift.x, change.shift.y) / fmax(affine_scale(change), 1);
 }
 
 bool change_is_jump(Affine change)
 {
-    return !(fabs(log2(change_magnification(change))) < JUMP_DOUBLINGS &&
+    return !(fabs(log2(affine_scale(change))) < JUMP_DOUBLINGS &&
              change_shift(change) < 2 * SCREEN_REACH);
 }
 
@@ -81,7 +70,7 @@ void pace_note_frame(Pace *pace, Affine change, double frame_ms, double budget_m
     frame_ms = fmax(frame_ms, 0.1);
     pace->frame_ms = blend(pace->frame_ms, frame_ms, 0.2);
     pace->duty = blend(pace->duty, clamp(budget_ms / frame_ms, 0.05, 1), 0.2);
-    double growth = change_magnification(change) - 1;
+    double growth = affine_scale(change) - 1;
     double shift = hypot(change.shift.x, change.shift.y);
     double turn = fabs(change.linear.yx);
     bool zooming = shift < SCREEN_REACH * fabs(growth) && turn < fabs(growth);
@@ -138,6 +127,6 @@ double pace_lead(const Pace *pace, double wait_ms)
 
 bool pace_probe_due(Affine change, double probe_ms, double since_ms)
 {
-    double moved = fabs(log2(change_magnification(change))) + change_shift(change);
+    double moved = fabs(log2(affine_scale(change))) + change_shift(change);
     return !(moved < 2) || probe_ms <= PROBE_SHARE * since_ms;
 }

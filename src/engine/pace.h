@@ -44,8 +44,6 @@ typedef struct {
 void calm_note_frame(Calm *calm, double frame_ms);
 bool calm_has_lasted(Calm calm);
 
-/* How much larger things look after the change. */
-double change_magnification(Affine change);
 /* Whether the two views are too far apart for one to say anything about the other. */
 bool change_is_jump(Affine change);
 /* How large a picture of the first view must be to fill the second, whose width over height is

@@ -97,7 +97,7 @@ static double spacing_on_screen(const Engine *engine, const Shot *shot, double s
     double size = fmin(lattice.width * lattice.step / 2 / aspect, 1);
     if (change_is_jump(change) || change_reach(change, aspect) > slack * size)
         return INFINITY;
-    return change_magnification(change) * lattice.step * scene->height / 2;
+    return affine_scale(change) * lattice.step * scene->height / 2;
 }
 
 /* A Julia parameter that follows the cursor counts as motion. Any other change is a jump. */

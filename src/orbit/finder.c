@@ -187,7 +187,8 @@ static void undo_skew(Scene *scene, const Slope *slope)
     double angle = (atan2(-b.y, -b.x) - atan2(a.y, a.x)) / 2;
     bool skewed = stretch > 1.001;
     scene->stretch = skewed ? fmin(stretch, SCENE_MAX_STRETCH) : 1;
-    scene->stretch_angle = skewed ? remainder(angle * DEGREES_PER_RADIAN, 180) : 0;
+    scene->stretch_angle =
+        skewed ? round(remainder(angle * DEGREES_PER_RADIAN, 180) * 1e12) / 1e12 + 0.0 : 0;
 }
 
 static Scene frame_nucleus(const Scene *from, const Nucleus *nucleus, double depth)

@@ -2,6 +2,7 @@
  * with y up, and shows the point centre + (2 / zoom) * view_matrix * offset. */
 #pragma once
 
+#include "base/numbers.h"
 #include "scene/scene.h"
 
 #include <mpfr.h>
@@ -19,6 +20,12 @@ typedef struct {
     Matrix linear;
     Offset shift;
 } Affine;
+
+/* By how much it multiplies lengths, on average. */
+static inline double affine_scale(Affine map)
+{
+    return sqrt(fabs(map.linear.xx * map.linear.yy - map.linear.xy * map.linear.yx));
+}
 
 Matrix matrix_product(Matrix a, Matrix b);
 Offset matrix_apply(Matrix m, Offset p);

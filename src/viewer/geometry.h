@@ -42,14 +42,3 @@ static inline Affine affine_compose(Affine outer, Affine inner)
 {
     return (Affine){matrix_product(outer.linear, inner.linear), affine_apply(outer, inner.shift)};
 }
-
-/* By how much it multiplies lengths, on average. */
-static inline double affine_scale(Affine map)
-{
-    return sqrt(fabs(map.linear.xx * map.linear.yy - map.linear.xy * map.linear.yx));
-}
-
-static inline double clamp(double value, double low, double high)
-{
-    return fmin(fmax(value, low), high);
-}
