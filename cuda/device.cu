@@ -43,7 +43,7 @@ int count_devices(Error *err)
     cudaGetLastError();
     if (driver == 0)
         error_set(err, ERROR_DEVICE,
-                  "no NVIDIA driver is installed; install one if there is an NVIDIA GPU");
+                  "CUDA finds no NVIDIA driver; install one if there is an NVIDIA GPU");
     else if (code == cudaErrorInsufficientDriver)
         error_set(err, ERROR_DEVICE,
                   "the NVIDIA driver is too old, for CUDA %d.%d; update it to one for CUDA %d",

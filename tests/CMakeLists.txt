@@ -6,10 +6,15 @@ target_include_directories(support PUBLIC .)
 target_compile_definitions(support PUBLIC TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(support PUBLIC cli PkgConfig::CMOCKA)
 
-# The whole program, on a device that gives wrong answers.
-add_executable(faulty_fatou ../src/cli/main.c looks/faulty_device.c)
+# The whole program, on a device that gives wrong answers and gets lost.
+add_executable(faulty_fatou ../src/cli/main.c cli/faulty_device.c)
 target_link_libraries(faulty_fatou PRIVATE cli)
 target_link_options(faulty_fatou PRIVATE LINKER:--wrap=device_open)
+
+# A stand-in for an NVIDIA driver of long ago.
+add_library(old_driver MODULE cli/old_driver.c)
+set_target_properties(old_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
+                                            LIBRARY_OUTPUT_DIRECTORY old_driver)
 
 # The tests worth running under TSan, which are told by what they include.
 set(threaded_headers
