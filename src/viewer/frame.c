@@ -229,7 +229,9 @@ static double idle_time(Viewer *viewer, bool visible)
     /* Where waiting for the display does not hold the loop back, this does. */
     if (animating(viewer))
         return fmax(0, viewer->frame_began_ms + 0.8 * window_refresh_ms(viewer->window) - now_ms);
-    return fmin(until_message_ms, reporting(viewer) ? PROGRESS_EVERY_MS : INFINITY);
+    double until_save_ms = viewer->resumable ? last_view_wait_ms(&viewer->last_view) : INFINITY;
+    return fmin(fmin(until_message_ms, until_save_ms),
+                reporting(viewer) ? PROGRESS_EVERY_MS : INFINITY);
 }
 
 void viewer_frame(Viewer *viewer)

@@ -6,6 +6,7 @@
 #include "formats/scene_toml.h"
 #include "viewer/store/folders.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define IN_MOTION_EVERY_MS 2000
@@ -39,6 +40,11 @@ bool last_view_update(LastView *last, const Scene *scene, bool at_rest, Error *e
         last->due_ms = clock_ms() + IN_MOTION_EVERY_MS;
     }
     return err->kind == ERROR_NONE;
+}
+
+double last_view_wait_ms(const LastView *last)
+{
+    return last->stale && !last->errand.active ? fmax(0, last->due_ms - clock_ms()) : INFINITY;
 }
 
 bool last_view_finish(LastView *last, const Scene *scene, Error *err)
