@@ -13,4 +13,4 @@ typedef struct {
     bool creeps;
 } Sensitivity;
 
-Sensitivity orbit_sensitivity(Map map, Point c, uint64_t limit);
+Sensitivity orbit_sensitivity(Map map, Point parameter, uint64_t limit);

@@ -63,8 +63,8 @@ KERNEL_FN bool calm_steps(Convoy *convoy, Trace *traces, const Task *task, Varia
     for (; left > 0; left--) {
         Calm calm = task->table.calms[index];
         Lanes size = pair_size(d);
-        if (mask_but(running, lanes_less(lanes_of(calm.least), size) &
-                                  lanes_less(lanes_max(size, dc_size), lanes_of(calm.most))))
+        if (mask_but(running, mask_and(lanes_less(lanes_of(calm.least), size),
+                                       lanes_less(lanes_max(size, dc_size), lanes_of(calm.most)))))
             break;
         const Quad *points = (const Quad *)task->table.points + index;
         UNROLL_ON_GPU

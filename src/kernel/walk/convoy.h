@@ -173,9 +173,10 @@ KERNEL_FN void convoy_review(Convoy *convoy, Trace *traces, const Task *task, Va
         convoy->mark_time = time;
     }
     if (convoy_time(convoy) > task->limit) {
-        int64_t left = task->limit - convoy->base - convoy->index;
+
         FOR_LANES (lane, outcome->running)
-            if (LANE_COUNT == 1 || left < outcome->steps[lane])
+            if (LANE_COUNT == 1 ||
+                convoy->base + convoy->index + outcome->steps[lane] > task->limit)
                 outcome->running = mask_but(outcome->running, mask_of(lane, true));
     }
     if (variant.details && outcome->running != before)

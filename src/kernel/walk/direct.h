@@ -34,8 +34,8 @@ KERNEL_FN Mask in_cardioid_or_bulb(Pair c)
 {
     Pair from_cusp = pair(c.x - (Real)0.25, c.y);
     Lanes norm = pair_norm(from_cusp);
-    return lanes_less(norm * (norm + from_cusp.x), c.y * c.y * (Real)0.25) |
-           lanes_less(pair_norm(pair(c.x + 1, c.y)), lanes_of((Real)0.0625));
+    return mask_or(lanes_less(norm * (norm + from_cusp.x), c.y * c.y * (Real)0.25),
+                   lanes_less(pair_norm(pair(c.x + 1, c.y)), lanes_of((Real)0.0625)));
 }
 
 KERNEL_FN void direct_start(DirectWalk *walk, Trace *traces, const Task *task, Variant variant,
@@ -118,8 +118,8 @@ KERNEL_FN bool direct_careful_batches(DirectWalk *walk, Trace *traces, const Tas
 /* By the end of a batch z may be infinite or NaN, which is not less than anything. */
 KERNEL_FN Mask has_stayed(Pair z)
 {
-    return lanes_less(lanes_abs(z.x), lanes_of(RUNAWAY)) &
-           lanes_less(lanes_abs(z.y), lanes_of(RUNAWAY));
+    return mask_and(lanes_less(lanes_abs(z.x), lanes_of(RUNAWAY)),
+                    lanes_less(lanes_abs(z.y), lanes_of(RUNAWAY)));
 }
 
 /* Takes every strand through a batch, into `z`. Returns whether a lane may have ended in it. */
@@ -140,7 +140,8 @@ KERNEL_FN bool direct_batch(const DirectWalk *walk, const Task *task, Shape shap
     for (int i = 0; i < STRANDS; i++) {
         const Strand *strand = &walk->strands[i];
         Mask running = mask_not_empty(strand->outcome.running);
-        ended |= mask_but(running, has_stayed(z[i])) | (running & has_returned(strand, task, z[i]));
+        ended |= mask_or(mask_but(running, has_stayed(z[i])),
+                         running & has_returned(strand, task, z[i]));
     }
     return ended;
 }

@@ -37,6 +37,17 @@ typedef uint64_t RealBits;
 #include "kernel/walk/lanes_scalar.h"
 #endif
 
+/* For two comparisons, where & and | on a scalar Mask would look like a slip. */
+KERNEL_FN Mask mask_and(Mask a, Mask b)
+{
+    return a & b;
+}
+
+KERNEL_FN Mask mask_or(Mask a, Mask b)
+{
+    return a | b;
+}
+
 /* The lanes that run, of a group in which some do. Of a group of one that goes without saying, but
  * the compiler cannot tell. */
 KERNEL_FN Mask mask_not_empty(Mask mask)

@@ -7,7 +7,9 @@ typedef RealBits LaneBits;
 typedef bool Mask; /* which a GPU keeps in a predicate register */
 #define ALL_LANES true
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `lane` is a name to declare. */
 #define FOR_LANES(lane, mask) for (int lane = 0; lane < 1 && (mask); lane++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define LANE(lanes, lane) (lanes)
 
 /* The lanes of `mask` that are not in `other`. */

@@ -7,9 +7,11 @@ typedef RealBits LaneBits __attribute__((vector_size(LANE_BYTES)));
 typedef uint32_t Mask;
 #define ALL_LANES ((1U << LANE_COUNT) - 1)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `lane` is a name to declare. */
 #define FOR_LANES(lane, mask)                                                                      \
     for (int rest = (int)(mask), lane; rest && (lane = __builtin_ctz((Mask)rest), true);           \
          rest &= rest - 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define LANE(lanes, lane) (lanes)[lane]
 
 #if defined(__x86_64__)

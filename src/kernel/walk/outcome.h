@@ -103,7 +103,7 @@ KERNEL_FN void outcome_write(const Outcome *outcome, const Task *task, Variant v
             (overshot || steps <= task->limit))
             escaped |= bit;
         else
-            count = outcome->inside & bit ? COUNT_INSIDE : COUNT_UNDECIDED;
+            count = (outcome->inside & bit) ? COUNT_INSIDE : COUNT_UNDECIDED;
         Cell cell = cell_add(outcome->corner, cell_in_square((uint32_t)lane));
         task->field.counts[task_slot(task, cell)] = count;
     }
