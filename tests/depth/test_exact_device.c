@@ -12,10 +12,8 @@
 
 #define MOST_DEVICES 8
 
-static Device *devices[MOST_DEVICES];
-
 /* Releases the scene. `single_bits` is the width that the view should take in single precision. */
-static void check_in(int single_bits, Scene scene, int sample_count)
+static void check_in(Device **devices, int single_bits, Scene scene, int sample_count)
 {
     OracleSamples *samples = oracle_sample(&scene, sample_count);
     for (Device **device = devices; *device; device++) {
@@ -38,9 +36,9 @@ static void check_in(int single_bits, Scene scene, int sample_count)
     scene_release(&scene);
 }
 
-static void check(Scene scene, int sample_count)
+static void check(Device **devices, Scene scene, int sample_count)
 {
-    check_in(32, scene, sample_count);
+    check_in(devices, 32, scene, sample_count);
 }
 
 static Scene boundary_scene(const char *place, const char *view)
@@ -56,7 +54,7 @@ static Scene boundary_scene(const char *place, const char *view)
 
 static void each_side_of_every_number_types_edge(void **state)
 {
-    (void)state;
+    Device **devices = *state;
     const char *zooms[] = {"zoom=3 iterations=300",
                            "zoom=5e3",
                            "zoom=6e3",
@@ -69,14 +67,14 @@ static void each_side_of_every_number_types_edge(void **state)
                            "zoom=1e307",
                            "zoom=1e325"};
     for (size_t i = 0; i < COUNT_OF(zooms); i++) {
-        check(boundary_scene(SPIRAL, zooms[i]), 24);
-        check(boundary_scene("julia=0.7,0.9 re=-0.0151 im=0.6816", zooms[i]), 24);
+        check(devices, boundary_scene(SPIRAL, zooms[i]), 24);
+        check(devices, boundary_scene("julia=0.7,0.9 re=-0.0151 im=0.6816", zooms[i]), 24);
     }
 }
 
 static void every_formula_in_both_planes(void **state)
 {
-    (void)state;
+    Device **devices = *state;
     const char *places[] = {
         "power=3 julia= re=0.3027 im=1.1134",
         "power=3 julia=0.7,0.9 re=0.4525 im=0.5197",
@@ -98,38 +96,42 @@ static void every_formula_in_both_planes(void **state)
         "formula=celtic julia=0.7,0.9 re=0.9225 im=-1.0471",
     };
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        check(boundary_scene(places[i], "zoom=2 iterations=300"), 40);
-        check(boundary_scene(places[i], "zoom=1e9"), 40);
-        check(boundary_scene(places[i], "zoom=1e320"), 10);
+        check(devices, boundary_scene(places[i], "zoom=2 iterations=300"), 40);
+        check(devices, boundary_scene(places[i], "zoom=1e9"), 40);
+        check(devices, boundary_scene(places[i], "zoom=1e320"), 10);
     }
 }
 
 static void a_turned_mirrored_and_stretched_view(void **state)
 {
-    (void)state;
-    check(boundary_scene(SPIRAL, "zoom=20 rotate=30 mirror=true stretch=2 stretch-angle=70"), 40);
-    check(boundary_scene(SPIRAL, "zoom=1e40 rotate=-110"), 40);
-    check(boundary_scene(SPIRAL, "zoom=1e40 rotate=30 mirror=true stretch=3 stretch-angle=70"), 40);
+    Device **devices = *state;
+    check(devices,
+          boundary_scene(SPIRAL, "zoom=20 rotate=30 mirror=true stretch=2 stretch-angle=70"), 40);
+    check(devices, boundary_scene(SPIRAL, "zoom=1e40 rotate=-110"), 40);
+    check(devices,
+          boundary_scene(SPIRAL, "zoom=1e40 rotate=30 mirror=true stretch=3 stretch-angle=70"), 40);
 }
 
 static void the_real_axis(void **state)
 {
-    (void)state;
-    check(boundary_scene("julia= re=-1.54 im=0", "zoom=1e60 size=96x47"), 40);
-    check(test_scene("julia= re=-2 im=0 zoom=1e80 size=96x48 iterations=1000"), 40);
-    check(boundary_scene("formula=burning-ship julia= re=-1.54 im=0", "zoom=1e60"), 40);
+    Device **devices = *state;
+    check(devices, boundary_scene("julia= re=-1.54 im=0", "zoom=1e60 size=96x47"), 40);
+    check(devices, test_scene("julia= re=-2 im=0 zoom=1e80 size=96x48 iterations=1000"), 40);
+    check(devices, boundary_scene("formula=burning-ship julia= re=-1.54 im=0", "zoom=1e60"), 40);
 }
 
 static void the_least_and_the_greatest_bailout(void **state)
 {
-    (void)state;
-    check(boundary_scene(SPIRAL, "zoom=1e30 bailout=2"), 40);
+    Device **devices = *state;
+    check(devices, boundary_scene(SPIRAL, "zoom=1e30 bailout=2"), 40);
     check(
+        devices,
         boundary_scene("julia= re=-0.7171 im=-0.4630 power=8 bailout=1e6", "zoom=3 iterations=300"),
         40);
-    check(boundary_scene("julia= re=-0.7171 im=-0.4630 power=8 bailout=1e6", "zoom=1e30"), 40);
+    check(devices, boundary_scene("julia= re=-0.7171 im=-0.4630 power=8 bailout=1e6", "zoom=1e30"),
+          40);
     /* Here an orbit can leave the circle and come back. */
-    check(test_scene("julia=-3.5,0.1 zoom=1.5 bailout=2 size=96x48 iterations=100"), 60);
+    check(devices, test_scene("julia=-3.5,0.1 zoom=1.5 bailout=2 size=96x48 iterations=100"), 60);
 }
 
 static Scene minibrot_scene(const char *place)
@@ -149,19 +151,19 @@ static Scene minibrot_scene(const char *place)
 
 static void a_view_centred_on_a_minibrot(void **state)
 {
-    (void)state;
-    check(minibrot_scene(SPIRAL), 60);
-    check(minibrot_scene("julia= re=0.3027 im=1.1134 power=3"), 40);
+    Device **devices = *state;
+    check(devices, minibrot_scene(SPIRAL), 60);
+    check(devices, minibrot_scene("julia= re=0.3027 im=1.1134 power=3"), 40);
 }
 
 /* The centre lies far from the minibrot, where orbits leave long before those beside it. */
 static void a_reference_that_escapes_early(void **state)
 {
-    (void)state;
+    Device **devices = *state;
     Scene scene = minibrot_scene(SPIRAL);
     scene.width = 1800;
     view_pan(&scene, (Offset){8, 0.3});
-    check(scene, 60);
+    check(devices, scene, 60);
 }
 
 /* The Julia set of a point beside a deep minibrot shows it again at 0, at half the depth. */
@@ -179,12 +181,13 @@ static Scene critical_scene(const char *place)
 
 static void a_julia_set_at_zero_and_at_a_preimage(void **state)
 {
-    (void)state;
-    check(critical_scene(SPIRAL), 40);
-    check(critical_scene("julia= re=0.3027 im=1.1134 power=3"), 40);
-    check(test_scene("julia=0,1 zoom=1e60 size=96x48 iterations=1000"), 40);
+    Device **devices = *state;
+    check(devices, critical_scene(SPIRAL), 40);
+    check(devices, critical_scene("julia= re=0.3027 im=1.1134 power=3"), 40);
+    check(devices, test_scene("julia=0,1 zoom=1e60 size=96x48 iterations=1000"), 40);
     /* The square root of -i, which the first step takes to 0. */
-    check(test_scene("julia=0,1 re=0.70710678118654752440084436210484903928483593768847 "
+    check(devices,
+          test_scene("julia=0,1 re=0.70710678118654752440084436210484903928483593768847 "
                      "im=-0.70710678118654752440084436210484903928483593768847 zoom=1e40 "
                      "size=96x48 iterations=1000"),
           40);
@@ -193,19 +196,19 @@ static void a_julia_set_at_zero_and_at_a_preimage(void **state)
 /* Rounding this parameter to a float would change every count by several. */
 static void a_shallow_julia_set_near_a_parabolic_point(void **state)
 {
-    (void)state;
-    check(test_scene("julia=0.25001,0 zoom=2 size=96x48 iterations=3000"), 40);
+    Device **devices = *state;
+    check(devices, test_scene("julia=0.25001,0 zoom=2 size=96x48 iterations=3000"), 40);
 }
 
 static void views_that_floats_cannot_draw_take_doubles(void **state)
 {
-    (void)state;
-    check_in(64, test_scene("julia=0.2500001,0 zoom=2 size=48x24 iterations=30000"), 16);
-    check_in(64,
+    Device **devices = *state;
+    check_in(devices, 64, test_scene("julia=0.2500001,0 zoom=2 size=48x24 iterations=30000"), 16);
+    check_in(devices, 64,
              test_scene("julia= re=0.250001 im=0 zoom=2.5e6 size=4x800 rotate=90 iterations=20000"),
              12);
     check_in(
-        64,
+        devices, 64,
         test_scene(
             "julia= re=0 im=1 zoom=1e30 stretch=10 stretch-angle=70 size=300x100 iterations=1000"),
         40);
@@ -214,14 +217,16 @@ static void views_that_floats_cannot_draw_take_doubles(void **state)
 /* Here the reference grows large while some pixels stay near the set. */
 static void a_high_power_beside_an_escaping_reference(void **state)
 {
-    (void)state;
-    check(test_scene("julia=0.650388915385267047179167986278,0 power=8 re=0.7471561518338368 "
+    Device **devices = *state;
+    check(devices,
+          test_scene("julia=0.650388915385267047179167986278,0 power=8 re=0.7471561518338368 "
                      "im=-0.0089825457631048 zoom=3.64e5 size=2000x2 iterations=3000"),
           16);
 }
 
 int main(int argc, char **argv)
 {
+    Device *devices[MOST_DEVICES] = {0};
     int count = 0;
     if (!(devices[count++] = test_device_open(argc, argv)))
         return TEST_SKIPPED;
@@ -238,17 +243,17 @@ int main(int argc, char **argv)
             fprintf(stderr, "skipping %s: %s\n", set->name, err.message);
     }
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_side_of_every_number_types_edge),
-        cmocka_unit_test(every_formula_in_both_planes),
-        cmocka_unit_test(a_turned_mirrored_and_stretched_view),
-        cmocka_unit_test(the_real_axis),
-        cmocka_unit_test(the_least_and_the_greatest_bailout),
-        cmocka_unit_test(a_view_centred_on_a_minibrot),
-        cmocka_unit_test(a_reference_that_escapes_early),
-        cmocka_unit_test(a_julia_set_at_zero_and_at_a_preimage),
-        cmocka_unit_test(a_shallow_julia_set_near_a_parabolic_point),
-        cmocka_unit_test(views_that_floats_cannot_draw_take_doubles),
-        cmocka_unit_test(a_high_power_beside_an_escaping_reference),
+        cmocka_unit_test_prestate(each_side_of_every_number_types_edge, devices),
+        cmocka_unit_test_prestate(every_formula_in_both_planes, devices),
+        cmocka_unit_test_prestate(a_turned_mirrored_and_stretched_view, devices),
+        cmocka_unit_test_prestate(the_real_axis, devices),
+        cmocka_unit_test_prestate(the_least_and_the_greatest_bailout, devices),
+        cmocka_unit_test_prestate(a_view_centred_on_a_minibrot, devices),
+        cmocka_unit_test_prestate(a_reference_that_escapes_early, devices),
+        cmocka_unit_test_prestate(a_julia_set_at_zero_and_at_a_preimage, devices),
+        cmocka_unit_test_prestate(a_shallow_julia_set_near_a_parabolic_point, devices),
+        cmocka_unit_test_prestate(views_that_floats_cannot_draw_take_doubles, devices),
+        cmocka_unit_test_prestate(a_high_power_beside_an_escaping_reference, devices),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     while (count > 0)

@@ -9,8 +9,6 @@
 
 #include <stdlib.h>
 
-static Device *device;
-
 static const SurveyDesc WHOLE = {.slice_ms = 50};
 
 static size_t pixels(const Scene *scene)
@@ -40,7 +38,7 @@ static void set_zoom_to_power_of_two(Scene *scene, long exponent)
  * for any other. */
 static void the_picture_at_i_repeats_beyond_1e4932(void **state)
 {
-    (void)state;
+    Device *device = *state;
     Scene scene = test_scene("julia= re=0 im=1 size=96x48 iterations=20000");
     set_zoom_to_power_of_two(&scene, 100);
     OracleSamples *samples = oracle_sample(&scene, 200);
@@ -63,7 +61,7 @@ static void the_picture_at_i_repeats_beyond_1e4932(void **state)
 
 static void digit_40_of_a_julia_parameter_shows(void **state)
 {
-    (void)state;
+    Device *device = *state;
     Scene plain = test_scene("julia=0,1 zoom=1e20 size=48x48 iterations=1000");
     Scene moved = test_scene("julia=0,1.0000000000000000000000000000000000000001 zoom=1e20 "
                              "size=48x48 iterations=1000");
@@ -82,7 +80,7 @@ static void digit_40_of_a_julia_parameter_shows(void **state)
 /* This also outruns the first stage of the reference orbit. */
 static void counts_in_the_millions_keep_their_fractions(void **state)
 {
-    (void)state;
+    Device *device = *state;
     Scene scene = test_scene("julia= re=-0.75 im=1.4e-6 zoom=3e11 size=2x16 iterations=1e9");
     Survey got = survey(device, PRECISION_SINGLE, &scene, WHOLE);
     double want = oracle_count(&scene, 0.5, 3.5);
@@ -92,7 +90,7 @@ static void counts_in_the_millions_keep_their_fractions(void **state)
     scene_release(&scene);
 }
 
-static void assert_centre_is_proved_inside(Scene scene)
+static void assert_centre_is_proved_inside(Device *device, Scene scene)
 {
     scene.iterations = SCENE_MAX_ITERATIONS;
     scene.width = scene.height = 16;
@@ -107,15 +105,15 @@ static void assert_centre_is_proved_inside(Scene scene)
 
 static void inside_pixels_do_not_run_to_the_limit(void **state)
 {
-    (void)state;
-    assert_centre_is_proved_inside(test_scene("julia= re=-0.12 im=0.75 zoom=100"));
-    assert_centre_is_proved_inside(test_scene("julia= re=-0.12 im=0.75 zoom=1e30"));
-    assert_centre_is_proved_inside(test_scene("julia=-1,0 zoom=30"));
-    assert_centre_is_proved_inside(test_scene("julia=-1,0 re=0.1 zoom=1e30"));
-    assert_centre_is_proved_inside(test_scene("julia=-0.12,0.75 re=0.1 zoom=1e9"));
+    Device *device = *state;
+    assert_centre_is_proved_inside(device, test_scene("julia= re=-0.12 im=0.75 zoom=100"));
+    assert_centre_is_proved_inside(device, test_scene("julia= re=-0.12 im=0.75 zoom=1e30"));
+    assert_centre_is_proved_inside(device, test_scene("julia=-1,0 zoom=30"));
+    assert_centre_is_proved_inside(device, test_scene("julia=-1,0 re=0.1 zoom=1e30"));
+    assert_centre_is_proved_inside(device, test_scene("julia=-0.12,0.75 re=0.1 zoom=1e9"));
     Scene minibrot = deep_minibrot();
     view_zoom_about(&minibrot, (Offset){0.01, 0}, 5);
-    assert_centre_is_proved_inside(scene_copy(&minibrot));
+    assert_centre_is_proved_inside(device, scene_copy(&minibrot));
 
     /* These orbits never come near enough to 0 to end at their period. */
 
@@ -124,13 +122,13 @@ static void inside_pixels_do_not_run_to_the_limit(void **state)
     Scene julia = test_scene("julia=0,0 zoom=1e30");
     text_replace(&julia.julia_re, text_copy(minibrot.re));
     text_replace(&julia.julia_im, text_copy(minibrot.im));
-    assert_centre_is_proved_inside(minibrot);
-    assert_centre_is_proved_inside(julia);
+    assert_centre_is_proved_inside(device, minibrot);
+    assert_centre_is_proved_inside(device, julia);
 }
 
 static void samples_beside_the_reference_stay_apart_under_any_stretch(void **state)
 {
-    (void)state;
+    Device *device = *state;
     Scene scene = test_scene(
         "julia= re=0 im=1 zoom=1e30 stretch=1e6 stretch-angle=90 size=41x1 iterations=1000");
     Survey got = survey(device, PRECISION_SINGLE, &scene, WHOLE);
@@ -143,7 +141,7 @@ static void samples_beside_the_reference_stay_apart_under_any_stretch(void **sta
 /* At the tip of this set, a vector's lanes keep parking one another. */
 static void lanes_that_wait_for_each_other_still_stop_at_the_limit(void **state)
 {
-    (void)state;
+    Device *device = *state;
     Scene scene =
         test_scene("julia= power=8 re=-1.1040946 im=0 zoom=5.31e5 size=33x17 iterations=10");
     Survey got = survey(device, PRECISION_SINGLE, &scene, WHOLE);
@@ -153,7 +151,7 @@ static void lanes_that_wait_for_each_other_still_stop_at_the_limit(void **state)
     scene_release(&scene);
 }
 
-static void assert_slices_bands_and_threads_do_not_matter(Scene scene)
+static void assert_slices_bands_and_threads_do_not_matter(Device *device, Scene scene)
 {
     Survey whole = survey(device, PRECISION_SINGLE, &scene, WHOLE);
     Error err = {0};
@@ -175,16 +173,16 @@ static void assert_slices_bands_and_threads_do_not_matter(Scene scene)
 
 static void counts_depend_on_the_scene_alone(void **state)
 {
-    (void)state;
+    Device *device = *state;
     assert_slices_bands_and_threads_do_not_matter(
-        test_scene("julia= re=-1.25 im=0.001 zoom=300 size=150x90 iterations=300000"));
+        device, test_scene("julia= re=-1.25 im=0.001 zoom=300 size=150x90 iterations=300000"));
     Scene minibrot = deep_minibrot();
     minibrot.iterations = 1000000;
-    assert_slices_bands_and_threads_do_not_matter(minibrot);
+    assert_slices_bands_and_threads_do_not_matter(device, minibrot);
 }
 
 /* Returns whether it took a new orbit or table. */
-static bool draw_live(Sampler *sampler, const Scene *scene)
+static bool draw_live(Device *device, Sampler *sampler, const Scene *scene)
 {
     Survey got =
         survey_with(device, sampler, scene, (SurveyDesc){.reuse = REUSE_EXACT, .slice_ms = 50});
@@ -197,22 +195,22 @@ static bool draw_live(Sampler *sampler, const Scene *scene)
 
 static void a_live_view_keeps_its_orbit_while_that_serves(void **state)
 {
-    (void)state;
+    Device *device = *state;
     Error err = {0};
     Sampler *sampler = sampler_create(device, PRECISION_SINGLE, &err);
     assert_ok(sampler, err);
     Scene scene = deep_minibrot();
     scene.iterations = 10;
     view_zoom_about(&scene, (Offset){0, 0}, -20);
-    assert_true(draw_live(sampler, &scene));
+    assert_true(draw_live(device, sampler, &scene));
     scene.iterations = 3000;
-    assert_true(draw_live(sampler, &scene));
+    assert_true(draw_live(device, sampler, &scene));
     view_zoom_about(&scene, (Offset){0, 0}, 10);
-    assert_false(draw_live(sampler, &scene));
+    assert_false(draw_live(device, sampler, &scene));
     view_pan(&scene, (Offset){1, 0.5});
-    assert_false(draw_live(sampler, &scene));
+    assert_false(draw_live(device, sampler, &scene));
     view_pan(&scene, (Offset){20, 0});
-    assert_true(draw_live(sampler, &scene));
+    assert_true(draw_live(device, sampler, &scene));
     sampler_destroy(sampler);
     scene_release(&scene);
 }
@@ -230,7 +228,7 @@ static void assert_details_agree(Detail got, Detail want)
 /* At this depth floats are perturbed and skip, while doubles take every step directly. */
 static void details_survive_skipping(void **state)
 {
-    (void)state;
+    Device *device = *state;
     const char *places[] = {
         "julia= re=-0.1 im=0.95 zoom=1e12", "julia= re=0.3027 im=1.1134 power=3 zoom=1e11",
         "julia= re=-0.2282 im=-1.1151 formula=burning-ship zoom=1e11 rotate=40 stretch=2"};
@@ -261,7 +259,7 @@ static void details_survive_skipping(void **state)
  */
 static void the_distance_estimate_follows_the_slope_of_the_count(void **state)
 {
-    (void)state;
+    Device *device = *state;
     const char *places[] = {"julia= re=0 im=1 zoom=1e90 rotate=25 mirror=true",
                             "julia=0,1 zoom=1e50"};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
@@ -287,19 +285,21 @@ static void the_distance_estimate_follows_the_slope_of_the_count(void **state)
 
 int main(int argc, char **argv)
 {
-    if (!(device = test_device_open(argc, argv)))
+    Device *device = test_device_open(argc, argv);
+    if (!device)
         return TEST_SKIPPED;
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_picture_at_i_repeats_beyond_1e4932),
-        cmocka_unit_test(digit_40_of_a_julia_parameter_shows),
-        cmocka_unit_test(counts_in_the_millions_keep_their_fractions),
-        cmocka_unit_test(inside_pixels_do_not_run_to_the_limit),
-        cmocka_unit_test(lanes_that_wait_for_each_other_still_stop_at_the_limit),
-        cmocka_unit_test(samples_beside_the_reference_stay_apart_under_any_stretch),
-        cmocka_unit_test(counts_depend_on_the_scene_alone),
-        cmocka_unit_test(a_live_view_keeps_its_orbit_while_that_serves),
-        cmocka_unit_test(details_survive_skipping),
-        cmocka_unit_test(the_distance_estimate_follows_the_slope_of_the_count),
+        cmocka_unit_test_prestate(the_picture_at_i_repeats_beyond_1e4932, device),
+        cmocka_unit_test_prestate(digit_40_of_a_julia_parameter_shows, device),
+        cmocka_unit_test_prestate(counts_in_the_millions_keep_their_fractions, device),
+        cmocka_unit_test_prestate(inside_pixels_do_not_run_to_the_limit, device),
+        cmocka_unit_test_prestate(lanes_that_wait_for_each_other_still_stop_at_the_limit, device),
+        cmocka_unit_test_prestate(samples_beside_the_reference_stay_apart_under_any_stretch,
+                                  device),
+        cmocka_unit_test_prestate(counts_depend_on_the_scene_alone, device),
+        cmocka_unit_test_prestate(a_live_view_keeps_its_orbit_while_that_serves, device),
+        cmocka_unit_test_prestate(details_survive_skipping, device),
+        cmocka_unit_test_prestate(the_distance_estimate_follows_the_slope_of_the_count, device),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     device_close(device);
