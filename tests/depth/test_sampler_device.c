@@ -81,8 +81,9 @@ static void digit_40_of_a_julia_parameter_shows(void **state)
 static void counts_in_the_millions_keep_their_fractions(void **state)
 {
     Device *device = *state;
-    Scene scene = test_scene("julia= re=-0.75 im=1.4e-6 zoom=3e11 size=2x16 iterations=1e9");
+    Scene scene = test_scene("julia= re=-0.75 im=1.4e-6 zoom=1e13 size=2x16 iterations=1e9");
     Survey got = survey(device, PRECISION_SINGLE, &scene, WHOLE);
+    assert_true(got.status.perturbed);
     double want = oracle_count(&scene, 0.5, 3.5);
     assert_near(want, M_PI / 1.4e-6, 100);
     assert_near(count_to_double(got.counts[6]), want, 0.02);
