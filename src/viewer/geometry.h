@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-#define AFFINE_IDENTITY ((Affine){.linear = {.xx = 1, .yy = 1}})
-
 static inline Offset offset_add(Offset a, Offset b)
 {
     return (Offset){a.x + b.x, a.y + b.y};

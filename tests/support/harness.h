@@ -13,6 +13,7 @@
 #include <cmocka.h>
 
 #define TEST_SKIPPED 77
+#define AFFINE_IDENTITY ((Affine){.linear = {.xx = 1, .yy = 1}})
 
 /* Opens the back end that argv[1] names. If it cannot, says why and returns NULL: main then returns
  * TEST_SKIPPED. */
