@@ -14,6 +14,9 @@
 #define SKIP_SPARE_BITS 9
 /* In floats, a creeping sample may lag by 2 to this power of its first, longest steps. */
 #define MOST_LAG_BITS 4
+/* How far a creeping orbit's steps may shrink. A Julia set's samples creep again and again. */
+#define MOST_CREEP_BITS 16
+#define MOST_JULIA_CREEP_BITS 10
 
 static Point read_point(const char *re, const char *im)
 {
@@ -58,7 +61,8 @@ static bool lags_too_far(const Scene *scene, double radius, uint64_t limit)
         return false;
     Sensitivity sensitivity =
         orbit_sensitivity(scene_map(scene), read_point(scene->re, scene->im), limit);
-    return sensitivity.creeps && radius + sensitivity.amplification > MOST_LAG_BITS;
+    return sensitivity.creep > MOST_CREEP_BITS &&
+           radius + sensitivity.amplification > MOST_LAG_BITS;
 }
 
 Plan plan_choose(const Scene *scene, const Job *job, Precision precision, bool fast_doubles)
@@ -73,7 +77,7 @@ Plan plan_choose(const Scene *scene, const Job *job, Precision precision, bool f
         Point c = read_point(scene->julia_re, scene->julia_im);
         Sensitivity sensitivity = orbit_sensitivity(scene_map(scene), c, job->limit);
         bits = fmax(bits, parameter_bits(scene, spacing, c, sensitivity));
-        doubles |= sensitivity.creeps;
+        doubles |= sensitivity.creep > MOST_JULIA_CREEP_BITS;
     }
 
     if (precision != PRECISION_DOUBLE && bits <= FLT_MANT_DIG)

@@ -8,9 +8,9 @@ typedef struct {
     double margin;
     /* log2 of what an error in c comes to, beside the same error made in the first step alone. */
     double amplification;
-    /* It creeps past a nearly parabolic cycle, in steps too short for a float to tell apart, and
-     * may then escape. */
-    bool creeps;
+    /* The bits by which its steps shrink as it creeps past a nearly parabolic cycle. 0 if it cannot
+     * then escape. */
+    double creep;
 } Sensitivity;
 
 Sensitivity orbit_sensitivity(Map map, Point parameter, uint64_t limit);

@@ -193,16 +193,18 @@ static void a_julia_set_at_zero_and_at_a_preimage(void **state)
           40);
 }
 
-/* Rounding this parameter to a float would change every count by several. */
+/* Rounding these parameters to floats would change the counts. */
 static void a_shallow_julia_set_near_a_parabolic_point(void **state)
 {
     Device **devices = *state;
-    check(devices, test_scene("julia=0.25001,0 zoom=2 size=96x48 iterations=3000"), 40);
+    check_in(devices, 64, test_scene("julia=0.25001,0 zoom=2 size=96x48 iterations=3000"), 40);
+    check(devices, test_scene("julia=-0.75,0.003 zoom=2 size=96x48 iterations=3000"), 40);
 }
 
 static void views_that_floats_cannot_draw_take_doubles(void **state)
 {
     Device **devices = *state;
+    check_in(devices, 64, test_scene("julia=-0.75,0.001 zoom=2 size=48x24 iterations=30000"), 16);
     check_in(devices, 64, test_scene("julia=0.2500001,0 zoom=2 size=48x24 iterations=30000"), 16);
     check_in(devices, 64,
              test_scene("julia= re=0.250001 im=0 zoom=2.5e6 size=4x800 rotate=90 iterations=20000"),
