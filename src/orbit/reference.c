@@ -12,6 +12,10 @@
 #define SETTLED_BITS 100
 #define BIT_GRAIN 32
 #define LEAST_BITS 64
+/* Outside this range GMP's whole product is the faster. */
+#define LEAST_SHORT_LIMBS 20
+#define MOST_SHORT_LIMBS 80
+#define GUARD_LIMBS 3
 
 /* (x + iy) / 2^bits */
 typedef struct {
@@ -88,14 +92,38 @@ static WideComplex round_point(const Fixed *fixed)
                          parts.y * quick_exp2(parts.y_exponent - exponent), exponent};
 }
 
+/* Long multiplication without its lowest columns, which hold far less than the rounding of the
+ * factors has already cost. That is nearly half of the work. `product` is neither factor. */
+static void short_product(mpz_ptr product, mpz_srcptr a, mpz_srcptr b)
+{
+    mp_size_t a_size = (mp_size_t)mpz_size(a);
+    mp_size_t b_size = (mp_size_t)mpz_size(b);
+    mp_size_t shorter = a_size < b_size ? a_size : b_size;
+    if (shorter < LEAST_SHORT_LIMBS || shorter > MOST_SHORT_LIMBS) {
+        mpz_mul(product, a, b);
+        return;
+    }
+    mp_size_t first_column = shorter - GUARD_LIMBS;
+    mp_srcptr a_limbs = mpz_limbs_read(a);
+    mp_srcptr b_limbs = mpz_limbs_read(b);
+    mp_ptr limbs = mpz_limbs_write(product, a_size + b_size);
+    mpn_zero(limbs, a_size);
+    for (mp_size_t row = 0; row < b_size; row++) {
+        mp_size_t skip = row < first_column ? first_column - row : 0;
+        limbs[row + a_size] =
+            mpn_addmul_1(limbs + row + skip, a_limbs + skip, a_size - skip, b_limbs[row]);
+    }
+    mpz_limbs_finish(product, (a_size + b_size) * mpz_sgn(a) * mpz_sgn(b));
+}
+
 /* Two multiplications. `to` may be `from`. */
 static void fixed_square(Fixed *to, const Fixed *from, mpz_t scratch[3])
 {
     mpz_add(scratch[0], from->x, from->y);
     mpz_sub(scratch[1], from->x, from->y);
     mpz_add(scratch[2], from->y, from->y);
-    mpz_mul(to->y, scratch[2], from->x);
-    mpz_mul(to->x, scratch[0], scratch[1]);
+    short_product(to->y, scratch[2], from->x);
+    short_product(to->x, scratch[0], scratch[1]);
     to->bits = 2 * from->bits;
 }
 

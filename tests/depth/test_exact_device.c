@@ -102,6 +102,15 @@ static void every_formula_in_both_planes(void **state)
     }
 }
 
+/* At this depth the reference leaves out the lowest columns of its multiplications. */
+static void a_reference_of_dozens_of_limbs(void **state)
+{
+    Device **devices = *state;
+    check(devices, boundary_scene(SPIRAL, "zoom=1e700 iterations=10000"), 8);
+    check(devices, boundary_scene("power=4 julia=0.7,0.9 re=-0.4730 im=0.1845", "zoom=1e500"), 8);
+    check(devices, boundary_scene("formula=burning-ship julia= re=-1.54 im=0", "zoom=1e500"), 8);
+}
+
 static void a_turned_mirrored_and_stretched_view(void **state)
 {
     Device **devices = *state;
@@ -247,6 +256,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(each_side_of_every_number_types_edge, devices),
         cmocka_unit_test_prestate(every_formula_in_both_planes, devices),
+        cmocka_unit_test_prestate(a_reference_of_dozens_of_limbs, devices),
         cmocka_unit_test_prestate(a_turned_mirrored_and_stretched_view, devices),
         cmocka_unit_test_prestate(the_real_axis, devices),
         cmocka_unit_test_prestate(the_least_and_the_greatest_bailout, devices),
