@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "engine/series.h"
 #include "orbit/spans.h"
 #include "orbit/worker.h"
 
@@ -28,6 +29,8 @@ struct Guidance {
     Course held; /* whose table is on the device */
     Buffer block;
     Table table;
+    WideComplex opening[SERIES_MOST_STEPS + 1]; /* a copy, as the worker may move the orbit */
+    uint32_t opening_length;
     Course coming; /* what the worker is making; it may be of the same guide */
     Worker *worker;
     uint32_t stage_length;
@@ -180,6 +183,10 @@ static bool take_delivery(Guidance *guidance, Supply *supply, Error *err)
         return false;
     }
     guidance->table = table_in_copy(&result->packed, guidance->block.data);
+    guidance->opening_length =
+        result->start.length < SERIES_MOST_STEPS ? result->start.length : SERIES_MOST_STEPS;
+    memcpy(guidance->opening, result->start.points,
+           (guidance->opening_length + 1) * sizeof *guidance->opening);
     supply->reference_ms += result->reference_ms;
     supply->table_ms += result->table_ms + clock_ms() - began;
 
@@ -214,6 +221,8 @@ bool guidance_supply(Guidance *guidance, const Demand *demand, double wait_ms, S
 
     supply->ready = true;
     supply->table = guidance->table;
+    supply->opening = guidance->opening;
+    supply->opening_length = guidance->opening_length;
     supply->anchor = guide_offset(held->guide, demand->scene);
     supply->rough =
         demand->reuse == REUSE_ROUGH && !course_suits(guidance, held, demand, REUSE_EXACT);

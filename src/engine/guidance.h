@@ -18,6 +18,9 @@ typedef struct {
     bool rough;
     Table table;
     Offset anchor;
+    /* For a Series: points 0 to `opening_length` of the orbit on which samples start. */
+    const WideComplex *opening;
+    uint32_t opening_length;
     double reference_ms, table_ms; /* of work that this call brought in */
 } Supply;
 
@@ -29,7 +32,7 @@ void guidance_destroy(Guidance *guidance);
 /* Learns from successive views where a zoom is heading. */
 void guidance_follow(Guidance *guidance, const Scene *scene);
 
-/* Waits up to `wait_ms`. The table stays valid until the next call. */
+/* Waits up to `wait_ms`. The table and the opening stay valid until the next call. */
 bool guidance_supply(Guidance *guidance, const Demand *demand, double wait_ms, Supply *supply,
                      Error *err);
 

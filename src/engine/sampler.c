@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "engine/guidance.h"
 #include "engine/plan.h"
+#include "engine/series.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -46,10 +47,15 @@ void sampler_destroy(Sampler *sampler)
     free(sampler);
 }
 
-static bool begin_iterating(Sampler *sampler, Offset anchor, Error *err)
+static bool begin_iterating(Sampler *sampler, const Supply *supply, Error *err)
 {
-    plan_place(&sampler->job, sampler->plan, &sampler->scene, anchor);
-    return sampler->device->backend->iterate->begin(sampler->iterator, &sampler->job, err);
+    Job *job = &sampler->job;
+    plan_place(job, sampler->plan, &sampler->scene, supply->anchor);
+    double began = clock_ms();
+    job->series = series_find(job, supply->opening, supply->opening_length);
+    sampler->status.iterate_ms += clock_ms() - began;
+    sampler->status.shared_steps = job->series.steps;
+    return sampler->device->backend->iterate->begin(sampler->iterator, job, err);
 }
 
 static bool await_table(Sampler *sampler, double wait_ms, Error *err)
@@ -69,13 +75,14 @@ static bool await_table(Sampler *sampler, double wait_ms, Error *err)
     status->progress = supply.progress;
     status->rough = supply.rough;
     sampler->job.table = supply.table;
-    return !supply.ready || begin_iterating(sampler, supply.anchor, err);
+    return !supply.ready || begin_iterating(sampler, &supply, err);
 }
 
 bool sampler_begin(Sampler *sampler, const SampleRequest *request, Error *err)
 {
     Lattice lattice = request->lattice;
     assert(request->field.width == lattice.width && request->field.rows == lattice.rows);
+    assert(lattice.top >= 0 && lattice.top + lattice.rows <= lattice.height);
     assert(!request->detail.wanted || request->field.details);
     if ((uint64_t)squares_across(lattice.width) * squares_across(lattice.rows) >
         INT32_MAX / SQUARE_SAMPLES)
@@ -97,7 +104,7 @@ bool sampler_begin(Sampler *sampler, const SampleRequest *request, Error *err)
     if (request->reuse != REUSE_NONE)
         guidance_follow(sampler->guidance, request->scene);
     return plan.perturbed ? await_table(sampler, 0, err)
-                          : begin_iterating(sampler, (Offset){0, 0}, err);
+                          : begin_iterating(sampler, &(Supply){0}, err);
 }
 
 bool sampler_step(Sampler *sampler, double budget_ms, Error *err)

@@ -24,6 +24,16 @@ typedef struct {
     double x, y;
 } Point;
 
+/* Where every sample is after its first steps: a polynomial in its offset from the lattice's
+ * centre, over the lattice's radius. That is z, or if perturbed d over 2^exponent. */
+#define SERIES_TERMS 9
+typedef struct {
+    uint32_t steps; /* 0 if there is none */
+    int exponent;
+    double per_radius;
+    Point terms[SERIES_TERMS];
+} Series;
+
 typedef struct {
     Map map;
     bool julia;
@@ -40,10 +50,18 @@ typedef struct {
     Lattice lattice;
     const uint8_t *wanted;
 
+    Series series;
     Table table; /* if perturbed */
     DetailSpec detail;
     Field field;
 } Job;
+
+/* About what a step of the lattice is worth across the view's stretch. */
+static inline double job_least_step(const Job *job)
+{
+    return fabs(job->right.x * job->up.y - job->right.y * job->up.x) /
+           hypot(hypot(job->right.x, job->right.y), hypot(job->up.x, job->up.y));
+}
 
 /* Samples are numbered square by square, and in Z order within a square, so that any aligned run of
  * numbers is a compact block of neighbours. */

@@ -9,7 +9,7 @@
 
 typedef struct {
     int width, height; /* of the whole grid */
-    int top, rows;     /* the band; it may reach beyond the grid */
+    int top, rows;     /* the band */
     double step;       /* between samples, in half-heights of the view: 2 / height for a picture */
     uint32_t pass;     /* 0 samples the centres of the cells; later passes spread over them */
 } Lattice;

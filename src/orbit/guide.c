@@ -149,6 +149,7 @@ bool guide_reach(Guide *guide, const GuideGoal *goal, GuideResult *result, const
         extent->ended &= orbit->ended;
         extent->length = orbit->length > extent->length ? orbit->length : extent->length;
     }
+    result->start = orbits[guide->reference_count - 1];
     result->reference_ms = clock_ms() - began;
 
     bool ok = table_pack(&result->packed, orbits, guide->reference_count, scene_map(&guide->scene),

@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     GuideExtent extent;
+    Orbit start; /* on which samples begin; valid until the guide is next used */
     PackedTable packed;
     double reference_ms, table_ms;
 } GuideResult;

@@ -127,6 +127,32 @@ static void inside_pixels_do_not_run_to_the_limit(void **state)
     assert_centre_is_proved_inside(device, julia);
 }
 
+/* No cycle shows in so few steps. The views straddle the cardioid's edge and the bulb's. */
+static void a_perturbed_view_knows_the_cardioid_and_the_bulb(void **state)
+{
+    Device *device = *state;
+    const char *places[] = {"julia= re=0.25 im=0.5 zoom=1e4", "julia= re=-1 im=0.25 zoom=1e4"};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        Scene scene = test_scene(places[i]);
+        scene.width = scene.height = 32;
+        scene.iterations = 10;
+        Survey perturbed = survey(device, PRECISION_SINGLE, &scene, WHOLE);
+        Survey direct = survey(device, PRECISION_DOUBLE, &scene, WHOLE);
+        assert_true(perturbed.status.perturbed && !direct.status.perturbed);
+        size_t proved = 0;
+        for (size_t k = 0; k < pixels(&scene); k++) {
+            if (perturbed.counts[k] != COUNT_INSIDE)
+                continue;
+            assert_true(direct.counts[k] == COUNT_INSIDE);
+            proved++;
+        }
+        assert_in_range(proved, pixels(&scene) * 2 / 5, pixels(&scene) / 2);
+        survey_release(&perturbed);
+        survey_release(&direct);
+        scene_release(&scene);
+    }
+}
+
 static void samples_beside_the_reference_stay_apart_under_any_stretch(void **state)
 {
     Device *device = *state;
@@ -294,6 +320,7 @@ int main(int argc, char **argv)
         cmocka_unit_test_prestate(digit_40_of_a_julia_parameter_shows, device),
         cmocka_unit_test_prestate(counts_in_the_millions_keep_their_fractions, device),
         cmocka_unit_test_prestate(inside_pixels_do_not_run_to_the_limit, device),
+        cmocka_unit_test_prestate(a_perturbed_view_knows_the_cardioid_and_the_bulb, device),
         cmocka_unit_test_prestate(lanes_that_wait_for_each_other_still_stop_at_the_limit, device),
         cmocka_unit_test_prestate(samples_beside_the_reference_stay_apart_under_any_stretch,
                                   device),

@@ -9,15 +9,6 @@
 #define BURST_STEPS 8
 #define BURSTS 4
 
-typedef struct __attribute__((aligned(4 * sizeof(Real)))) {
-    Real x, y, z, w;
-} Quad;
-
-KERNEL_FN Quad quad_at(const void *array, uint32_t index)
-{
-    return ((const Quad *)array)[index];
-}
-
 /* The reference's Z^2 over 2^exponent. Its parts may differ in size by any factor. */
 KERNEL_FN Pair reference_square(const Task *task, uint32_t index, Lanes exponent)
 {

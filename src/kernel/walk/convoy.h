@@ -8,6 +8,15 @@
 /* How far |z|^2 may exceed |d|^2 for a lane to be rebased, to keep the convoy together. */
 #define WILLING_RATIO 16
 
+typedef struct __attribute__((aligned(4 * sizeof(Real)))) {
+    Real x, y, z, w;
+} Quad;
+
+KERNEL_FN Quad quad_at(const void *array, uint32_t index)
+{
+    return ((const Quad *)array)[index];
+}
+
 /* z 2^exponent */
 typedef struct {
     Pair z;
@@ -41,6 +50,14 @@ KERNEL_FN WidePair wide_pair(Pair z, Lanes exponent)
     return result;
 }
 
+/* The reference's first step takes it to its own c. */
+KERNEL_FN Mask is_plainly_inside(const Task *task, Pair dc)
+{
+    Quad first = quad_at(task->table.points, 1);
+    Pair c = pair_scale_add(dc, lanes_of(task->unit), pair_of(first.x, first.y));
+    return in_cardioid_or_bulb(c, 8 / WHOLE_SHIFTER);
+}
+
 KERNEL_FN void convoy_start(Convoy *convoy, Trace *traces, const Task *task, Variant variant,
                             Cell corner)
 {
@@ -52,6 +69,8 @@ KERNEL_FN void convoy_start(Convoy *convoy, Trace *traces, const Task *task, Var
 
     WidePair zero = wide_pair(pair_of(0, 0), lanes_of(WIDE_ZERO_EXPONENT));
     convoy->d = task->julia ? wide_pair(position, lanes_of(task->exponent)) : zero;
+    if (task->series.steps)
+        convoy->d = wide_pair(task_series(task, position), lanes_of(task->series.exponent));
     convoy->dc = task->julia ? zero.z : position;
     convoy->dc_exponent = 2 * WIDE_ZERO_EXPONENT;
     Lanes exponents = lanes_exponent(pair_size(position)) + task->exponent;
@@ -59,7 +78,7 @@ KERNEL_FN void convoy_start(Convoy *convoy, Trace *traces, const Task *task, Var
         if ((float)LANE(exponents, lane) > convoy->dc_exponent)
             convoy->dc_exponent = (float)LANE(exponents, lane);
     convoy->bare = false;
-    convoy->index = task->table.start;
+    convoy->index = task->table.start + task->series.steps;
     convoy->base = -(int64_t)task->table.start;
     convoy->ahead = 0;
     convoy->parked = 0;
@@ -68,6 +87,8 @@ KERNEL_FN void convoy_start(Convoy *convoy, Trace *traces, const Task *task, Var
     convoy->mark_time = convoy->rounds = convoy->next_mark = 0;
     if (variant.details)
         traces[TRACE_RUNNING] = traces[TRACE_HELD] = trace_start(task->julia);
+    else if (variant.shape == SHAPE_QUADRATIC && !task->julia)
+        outcome_prove_inside(&convoy->outcome, is_plainly_inside(task, position));
 }
 
 KERNEL_FN Mask convoy_parked(const Convoy *convoy)

@@ -30,18 +30,10 @@ typedef struct {
     int piece_length;
 } DirectWalk;
 
-KERNEL_FN Mask in_cardioid_or_bulb(Pair c)
-{
-    Pair from_cusp = pair(c.x - (Real)0.25, c.y);
-    Lanes norm = pair_norm(from_cusp);
-    return mask_or(lanes_less(norm * (norm + from_cusp.x), c.y * c.y * (Real)0.25),
-                   lanes_less(pair_norm(pair(c.x + 1, c.y)), lanes_of((Real)0.0625)));
-}
-
 KERNEL_FN void direct_start(DirectWalk *walk, Trace *traces, const Task *task, Variant variant,
                             Cell corner)
 {
-    walk->steps = 0;
+    walk->steps = task->series.steps;
     walk->pieces = 0;
     walk->piece_length = FIRST_PIECE;
     UNROLL
@@ -51,13 +43,15 @@ KERNEL_FN void direct_start(DirectWalk *walk, Trace *traces, const Task *task, V
         outcome_start(&strand->outcome, task,
                       cell_add(corner, cell_in_square((uint32_t)(i * LANE_COUNT))), &position);
         strand->z = task->julia ? position : pair_of(0, 0);
+        if (task->series.steps)
+            strand->z = task_series(task, position);
         strand->c = task->julia ? pair_of(task->parameter.x, task->parameter.y) : position;
         strand->mark = strand->z;
         strand->last_steps = lanes_of(0);
         if (variant.details)
             traces[i] = trace_start(task->julia);
         else if (variant.shape == SHAPE_QUADRATIC && !task->julia)
-            outcome_prove_inside(&strand->outcome, in_cardioid_or_bulb(position));
+            outcome_prove_inside(&strand->outcome, in_cardioid_or_bulb(position, 0));
     }
 }
 
@@ -91,9 +85,10 @@ KERNEL_FN Mask has_returned(const Strand *strand, const Task *task, Pair z)
     return lanes_less(pair_distance(z, strand->mark), lanes_of(task->cycle_tolerance));
 }
 
+/* The quick batches below are for vectors. A GPU has its own, in cuda/walk_packed.cuh. */
 KERNEL_FN bool direct_is_careful(const Task *task, Variant variant)
 {
-    return variant.details || !task->may_overshoot;
+    return LANE_COUNT == 1 || variant.details || !task->may_overshoot;
 }
 
 KERNEL_FN bool direct_careful_batches(DirectWalk *walk, Trace *traces, const Task *task,
@@ -129,7 +124,6 @@ KERNEL_FN bool direct_batch(const DirectWalk *walk, const Task *task, Shape shap
     UNROLL
     for (int i = 0; i < STRANDS; i++)
         z[i] = walk->strands[i].z;
-    UNROLL_ON_GPU
     for (int k = 0; k < batch; k += 2) {
         UNROLL
         for (int i = 0; i < STRANDS; i++)
@@ -139,7 +133,7 @@ KERNEL_FN bool direct_batch(const DirectWalk *walk, const Task *task, Shape shap
     UNROLL
     for (int i = 0; i < STRANDS; i++) {
         const Strand *strand = &walk->strands[i];
-        Mask running = mask_not_empty(strand->outcome.running);
+        Mask running = strand->outcome.running;
         ended |= mask_or(mask_but(running, has_stayed(z[i])),
                          running & has_returned(strand, task, z[i]));
     }
@@ -159,7 +153,7 @@ KERNEL_FN bool direct_retire(DirectWalk *walk, const Task *task, const Pair *z, 
                              outcome->running & has_returned(&walk->strands[i], task, z[i]));
         running |= outcome->running;
     }
-    return LANE_COUNT > 1 && running;
+    return running;
 }
 
 KERNEL_FN bool direct_quick_batches(DirectWalk *walk, const Task *task, Shape shape, int batch,
@@ -167,14 +161,13 @@ KERNEL_FN bool direct_quick_batches(DirectWalk *walk, const Task *task, Shape sh
 {
     Pair z[STRANDS];
     for (int done = 0; done < length; done += batch) {
-
         if (UNLIKELY(direct_batch(walk, task, shape, batch, z)) &&
             !direct_retire(walk, task, z, done))
             return false;
         UNROLL
         for (int i = 0; i < STRANDS; i++)
-            walk->strands[i].z = pair_select(mask_not_empty(walk->strands[i].outcome.running), z[i],
-                                             walk->strands[i].z);
+            walk->strands[i].z =
+                pair_select(walk->strands[i].outcome.running, z[i], walk->strands[i].z);
     }
     return true;
 }
@@ -212,23 +205,29 @@ KERNEL_FN bool direct_advance(DirectWalk *walk, Trace *traces, const Task *task,
     return more && walk->steps <= task->limit;
 }
 
+KERNEL_FN int stride_length(Shape shape)
+{
+    return shape == SHAPE_POWER ? 1 : 4;
+}
+
+KERNEL_FN Pair direct_stride(Map map, Shape shape, Pair z, Pair c)
+{
+    if (stride_length(shape) == 1)
+        return map_step(map, shape, z, c);
+    return map_two_steps(map, shape, map_two_steps(map, shape, z, c), c);
+}
+
 /* Repeats the last batch of each lane, as far as the stride in which it ran away. */
 KERNEL_FN void direct_retrace(DirectWalk *walk, const Task *task, Shape shape)
 {
-    const int stride = shape == SHAPE_POWER ? 1 : 4;
+    const int stride = stride_length(shape);
     for (int k = 0; k < LONG_BATCH; k += stride) {
         Mask any_stayed = 0;
         UNROLL
         for (int i = 0; i < STRANDS; i++) {
             Strand *strand = &walk->strands[i];
             Mask stayed = has_stayed(strand->z) & strand->outcome.escaped;
-            if (LANE_COUNT == 1 && !stayed)
-                return;
-            Pair z = stride == 1
-                         ? map_step(task->map, shape, strand->z, strand->c)
-                         : map_two_steps(task->map, shape,
-                                         map_two_steps(task->map, shape, strand->z, strand->c),
-                                         strand->c);
+            Pair z = direct_stride(task->map, shape, strand->z, strand->c);
             strand->z = pair_select(stayed, z, strand->z);
             strand->last_steps =
                 lanes_select(stayed, lanes_of((Real)(k + stride)), strand->last_steps);

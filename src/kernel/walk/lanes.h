@@ -95,10 +95,15 @@ KERNEL_FN Lanes lanes_exponent(Lanes x)
 /* Good to 2e-5, and finite for any x that is not negative. */
 KERNEL_FN Lanes lanes_log2(Lanes x)
 {
-    x = lanes_min(x, lanes_exp2(lanes_of(EXPONENT_BIAS - 1)));
 #if defined(__CUDA_ARCH__) && REAL_BITS == 32
-    return __log2f(fmaxf(x, 0x1p-126F));
+    return __log2f(fmaxf(fminf(x, 0x1p126F), 0x1p-126F));
+#elif defined(__CUDA_ARCH__)
+    /* From the upper half alone, which spares the GPU's few double-precision units. */
+    int upper = __double2hiint(x) & INT32_MAX;
+    float mantissa = __int_as_float(__float_as_int(1) | (upper & 0xFFFFF) << 3);
+    return (float)((upper >> 20) - EXPONENT_BIAS) + __log2f(mantissa);
 #else
+    x = lanes_min(x, lanes_exp2(lanes_of(EXPONENT_BIAS - 1)));
     Lanes k = lanes_exponent(x);
     Lanes mantissa = x * lanes_exp2(-k);
     Lanes t = (mantissa - 1) / (mantissa + 1);

@@ -38,6 +38,18 @@ KERNEL_FN void outcome_prove_inside(Outcome *outcome, Mask lanes)
     outcome->running = mask_but(outcome->running, lanes);
 }
 
+/* log2(log2(|z|^2)). It is scaled down first, as |z|^2 may be beyond a float. */
+KERNEL_FN Lanes escape_log_log(Pair z)
+{
+    return lanes_log2(lanes_log2(pair_norm(pair_scale(z, lanes_of((Real)0x1p-48)))) + 96);
+}
+
+/* What the smooth count adds to the steps taken, in units of a Count. */
+KERNEL_FN Lanes escape_remainder(const Task *task, Lanes log_log)
+{
+    return (task->log_log_bailout - log_log) * task->per_log_power * (Real)COUNT_ONE;
+}
+
 /* The distance estimate, as Detail defines it. */
 KERNEL_FN Pair escape_away(const Task *task, Shape shape, Pair z, Trace trace)
 {
@@ -87,10 +99,8 @@ KERNEL_FN void outcome_write_details(const Outcome *outcome, const Task *task, S
 KERNEL_FN void outcome_write(const Outcome *outcome, const Task *task, Variant variant, Pair z,
                              Lanes more_steps, bool overshot, const Trace *trace)
 {
-    /* Scaled down, as |z|^2 may be beyond a float. */
-    Lanes log_log = lanes_log2(lanes_log2(pair_norm(pair_scale(z, lanes_of((Real)0x1p-48)))) + 96);
-    Lanes smooth = (task->log_log_bailout - log_log) * task->per_log_power;
-    Lanes fixed = smooth * (Real)COUNT_ONE;
+    Lanes log_log = escape_log_log(z);
+    Lanes fixed = escape_remainder(task, log_log);
     Mask escaped = 0;
     UNROLL
     for (int lane = 0; lane < LANE_COUNT; lane++) {

@@ -30,7 +30,7 @@ typedef struct {
     Real rebase_ratio;
 
     RealPoint origin, right, up;
-    Real least_step;     /* about what a step is worth across the view's stretch */
+    Real least_step;
     RealPoint centre;    /* of the lattice, in columns and rows from the band's first sample */
     Real exponent, unit; /* unit is 2^exponent, or 0 if that underflows */
     int top;
@@ -38,7 +38,13 @@ typedef struct {
     uint32_t squares_across;
     uint64_t per_squares_across; /* its inverse, in units of 2^-40 */
     const uint8_t *wanted;
+    bool irregular; /* whether samples are jittered or left out */
 
+    struct {
+        uint32_t steps;
+        Real exponent, per_radius;
+        RealPoint terms[SERIES_TERMS];
+    } series;
     Table table;
     DetailSpec detail;
     Field field;
@@ -65,8 +71,7 @@ static inline Task task_of(const Job *job)
 {
     int power = job->map.power;
     double escape = fmin(job->bailout, exp2(60.0 / power));
-    double least_step = fabs(job->right.x * job->up.y - job->right.y * job->up.x) /
-                        hypot(hypot(job->right.x, job->right.y), hypot(job->up.x, job->up.y));
+    double least_step = job_least_step(job);
     Task task;
     task.map = job->map;
     task.julia = job->julia;
@@ -94,6 +99,12 @@ static inline Task task_of(const Job *job)
     task.squares_across = squares_across(job->lattice.width);
     task.per_squares_across = ((uint64_t)1 << 40) / task.squares_across + 1;
     task.wanted = job->wanted;
+    task.irregular = job->lattice.pass != 0 || job->wanted;
+    task.series.steps = job->series.steps;
+    task.series.exponent = (Real)job->series.exponent;
+    task.series.per_radius = (Real)job->series.per_radius;
+    for (int k = 0; k < SERIES_TERMS; k++)
+        task.series.terms[k] = real_point(job->series.terms[k]);
     task.table = job->table;
     task.detail = job->detail;
     task.field = job->field;
@@ -127,9 +138,9 @@ KERNEL_FN Cell task_cell(const Task *task, uint32_t sample)
     return cell_add(corner, cell_in_square(sample));
 }
 
-KERNEL_FN size_t task_slot(const Task *task, Cell cell)
+KERNEL_FN uint32_t task_slot(const Task *task, Cell cell)
 {
-    return (size_t)cell.y * (size_t)task->field.width + (size_t)cell.x;
+    return (uint32_t)(cell.y * task->field.width + cell.x);
 }
 
 /* Places the lanes' samples, of which `corner` is the first, in units of 2^exponent. Returns the
@@ -148,7 +159,7 @@ KERNEL_FN Mask task_place(const Task *task, Cell corner, Pair *position)
     }
     steps =
         pair_add(steps, pair_of((Real)corner.x - task->centre.x, task->centre.y - (Real)corner.y));
-    if (task->pass != 0 || task->wanted) {
+    if (task->irregular) {
         FOR_LANES (lane, present) {
             Cell cell = cell_add(corner, cell_in_square((uint32_t)lane));
             if (task->wanted && !task->wanted[task_slot(task, cell)])
@@ -162,4 +173,17 @@ KERNEL_FN Mask task_place(const Task *task, Cell corner, Pair *position)
                                  pair_scale(pair_of(task->up.x, task->up.y), steps.y));
     *position = pair_add(offset, pair_of(task->origin.x, task->origin.y));
     return present;
+}
+
+/* The value of the job's Series for the samples at `position`. */
+KERNEL_FN Pair task_series(const Task *task, Pair position)
+{
+    const RealPoint *terms = task->series.terms;
+    Pair u = pair_scale(pair_add(position, pair_of(-task->origin.x, -task->origin.y)),
+                        lanes_of(task->series.per_radius));
+    Pair sum = pair_of(terms[SERIES_TERMS - 1].x, terms[SERIES_TERMS - 1].y);
+    UNROLL
+    for (int k = SERIES_TERMS - 2; k >= 0; k--)
+        sum = pair_mul_add(sum, u, pair_of(terms[k].x, terms[k].y));
+    return sum;
 }

@@ -1,0 +1,167 @@
+#include "engine/series.h"
+
+#include "kernel/walk/map.h"
+
+#include <float.h>
+
+/* The error may amount to a move by this share of a sample's spacing. */
+#define TOLERANCE 0x1p-9
+/* Evaluating the polynomial loses this many bits. */
+#define ROUNDING_BITS 2
+/* Fewer steps cost a sample less than the polynomial does. */
+#define LEAST_STEPS 16
+/* A step here is dear, and may spare the samples nothing that a skip would not. So a lattice gets
+ * one for every so many samples. */
+#define SAMPLES_A_STEP 32
+/* Of a sample's spacing. Deeper down, the table's skips already take nearly all of these steps. */
+#define LEAST_EXPONENT (-80)
+#define GREATEST_Z 4
+/* Of the derivative, beyond what passing 0 at the disc's own distance would take from it. */
+#define ATTRACTED 0x1p-20
+
+/* A function on the unit disc: a polynomial, and a bound on what that leaves out. */
+typedef struct {
+    Pair terms[SERIES_TERMS];
+    double rest;
+} Model;
+
+/* `tails[k]` is the sum of the sizes of the terms from k on, so it bounds their sum on the disc. */
+typedef struct {
+    double tails[SERIES_TERMS + 1];
+} Sizes;
+
+static Sizes model_sizes(const Model *model)
+{
+    Sizes sizes;
+    sizes.tails[SERIES_TERMS] = 0;
+    for (int k = SERIES_TERMS - 1; k >= 0; k--)
+        sizes.tails[k] = sizes.tails[k + 1] + sqrt(pair_norm(model->terms[k]));
+    return sizes;
+}
+
+static Model model_product(const Model *a, const Sizes *a_sizes, const Model *b,
+                           const Sizes *b_sizes)
+{
+    Model product;
+    product.rest = a->rest * b_sizes->tails[0] + (a_sizes->tails[0] + a->rest) * b->rest;
+    UNROLL
+    for (int k = 0; k < SERIES_TERMS; k++) {
+        Pair sum = pair_mul(a->terms[0], b->terms[k]);
+        UNROLL
+        for (int i = 1; i <= k; i++)
+            sum = pair_mul_add(a->terms[i], b->terms[k - i], sum);
+        product.terms[k] = sum;
+        product.rest +=
+            (a_sizes->tails[k] - a_sizes->tails[k + 1]) * b_sizes->tails[SERIES_TERMS - k];
+    }
+    return product;
+}
+
+static Model model_power(const Model *z, const Sizes *sizes, int power)
+{
+    Model result = model_product(z, sizes, z, sizes);
+    for (int k = 2; k < power; k++) {
+        Sizes lower = model_sizes(&result);
+        result = model_product(&result, &lower, z, sizes);
+    }
+    return result;
+}
+
+/* The polynomial's derivative is at least this on the disc. */
+static double least_slope(const Sizes *sizes)
+{
+    double slope = sizes->tails[1] - 3 * sizes->tails[2];
+    for (int k = 3; k < SERIES_TERMS; k++)
+        slope -= sizes->tails[k];
+    return slope;
+}
+
+/* The distance from the lattice's centre to its farthest corner, and a sample more. */
+static double lattice_radius(const Job *job)
+{
+    double u = 0.5 * job->lattice.width + 1;
+    double v = 0.5 * job->lattice.height + 1;
+    return fmax(hypot(u * job->right.x + v * job->up.x, u * job->right.y + v * job->up.y),
+                hypot(u * job->right.x - v * job->up.x, u * job->right.y - v * job->up.y));
+}
+
+static uint32_t most_steps(const Job *job, uint32_t reference_length)
+{
+    Lattice lattice = job->lattice;
+    if (map_shape(job->map) == SHAPE_FOLDED || job->detail.wanted || job->exponent < LEAST_EXPONENT)
+        return 0;
+    double worthwhile = (double)lattice.width * lattice.height / SAMPLES_A_STEP;
+    return (uint32_t)fmin(fmin(worthwhile, (double)job->limit),
+                          job->perturbed ? reference_length : SERIES_MOST_STEPS);
+}
+
+static Series series_of(const Model *model, uint32_t steps, double radius, bool perturbed)
+{
+    if (steps < LEAST_STEPS)
+        return (Series){0};
+    Series series = {.steps = steps, .per_radius = 1 / radius};
+    series.exponent = perturbed ? ilogb(model_sizes(model).tails[0]) : 0;
+    for (int k = 0; k < SERIES_TERMS; k++)
+        series.terms[k] = (Point){ldexp(model->terms[k].x, -series.exponent),
+                                  ldexp(model->terms[k].y, -series.exponent)};
+    return series;
+}
+
+/* The loops find a sample's place on the disc from the origin as they have rounded it. */
+static Pair rounded_origin(const Job *job)
+{
+    Point origin = job->origin;
+    return job->float_bits == 32 ? pair((float)origin.x, (float)origin.y)
+                                 : pair(origin.x, origin.y);
+}
+
+/* Whether using the polynomial for z moves no sample by more than `share` of the disc's radius. */
+static bool is_accurate(const Model *z, const Sizes *sizes, int float_bits, double share)
+{
+    double rounding = ldexp(1, ROUNDING_BITS - (float_bits == 32 ? FLT_MANT_DIG : DBL_MANT_DIG));
+    return z->rest + rounding * sizes->tails[1] < share * least_slope(sizes);
+}
+
+Series series_find(const Job *job, const WideComplex *reference, uint32_t length)
+{
+    const uint32_t most = most_steps(job, length);
+    const double radius = lattice_radius(job);
+    const double share = TOLERANCE * job_least_step(job) / radius;
+    const Pair centre = pair_scale(rounded_origin(job), ldexp(1, job->exponent));
+    const Pair added = job->julia ? pair(job->parameter.x, job->parameter.y) : centre;
+    const double reach = ldexp(radius, job->exponent);
+    /* Once the samples are drawn to a cycle, their own test of that is the quicker way. */
+    const double least_gain = pow(reach, job->map.power - 1) * ATTRACTED;
+
+    /* From the reference, which in direct iteration stays at 0. */
+    Model offset = job->julia ? (Model){{centre, pair(reach, 0)}, 0} : (Model){0};
+    Model last = offset;
+    uint32_t steps = 0;
+    double gain = 1;
+    for (uint32_t step = 0; step <= most && gain > least_gain; step++) {
+        Pair ref = pair(0, 0);
+        if (job->perturbed)
+            ref = pair_scale(pair(reference[step].x, reference[step].y),
+                             quick_exp2(reference[step].exponent));
+        Model z = offset;
+        z.terms[0] = pair_add(ref, offset.terms[0]);
+        Sizes sizes = model_sizes(&z);
+        if (!(sizes.tails[0] + z.rest < smaller(job->bailout, GREATEST_Z)))
+            break;
+        if (step > 0 || job->julia) {
+            if (!is_accurate(&z, &sizes, job->float_bits, share))
+                break;
+            last = offset;
+            steps = step;
+            gain *= job->map.power * pair_power(pair(sizes.tails[0], 0), job->map.power - 1).x;
+        }
+        /* The constant term is stepped as a perturbed sample is, so that nothing cancels. */
+        Pair middle = offset.terms[0];
+        offset = model_power(&z, &sizes, job->map.power);
+        offset.terms[0] =
+            pair_mul_add(map_secant(job->map, map_shape(job->map), ref, middle), middle, added);
+        if (!job->julia)
+            offset.terms[1].x += reach;
+    }
+    return series_of(&last, steps, radius, job->perturbed);
+}

@@ -1,0 +1,118 @@
+/* The first steps, which a polynomial takes for every sample at once. */
+#include "support/oracle.h"
+#include "support/survey.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+#define SEAHORSE "julia= re=-0.743643887037151 im=0.131825904205330 "
+
+static Scene wide_scene(const char *place)
+{
+    char *settings = text_format("size=320x180 iterations=4000 %s", place);
+    Scene scene = test_scene(settings);
+    free(settings);
+    return scene;
+}
+
+/* The polynomial is at its worst in the corners, and an error that is harmless there is a small
+ * share of the change from one pixel to the next. */
+static void assert_corners_are_exact(const Scene *scene, const Count *counts)
+{
+    for (int corner = 0; corner < 4; corner++) {
+        int column = corner % 2 * (scene->width - 1);
+        int row = corner / 2 * (scene->height - 1);
+        double x = column + 0.5;
+        double y = row + 0.5;
+        double want = oracle_count(scene, x, y);
+        double slope = 1e6 * hypot(oracle_count(scene, x + 1e-6, y) - want,
+                                   oracle_count(scene, x, y + 1e-6) - want);
+        if (slope < 5)
+            assert_near(count_to_double(counts[row * scene->width + column]), want,
+                        0.002 + slope / 128);
+    }
+}
+
+static void check(Device *device, Scene scene)
+{
+    OracleSamples *samples = oracle_sample(&scene, 30);
+    for (Precision precision = PRECISION_SINGLE; precision <= PRECISION_DOUBLE; precision++) {
+        Survey got = survey(device, precision, &scene, (SurveyDesc){.slice_ms = 50});
+        Verdict verdict = oracle_judge(samples, got.counts);
+        if (!got.status.shared_steps || verdict.wrong || verdict.escaped < 10)
+            fail_msg("%s at zoom %s, power %d: %u steps shared, %d wrong, %d escaped",
+                     got.status.number_type, scene.zoom, scene.power, got.status.shared_steps,
+                     verdict.wrong, verdict.escaped);
+        assert_corners_are_exact(&scene, got.counts);
+        survey_release(&got);
+    }
+    free(samples);
+    scene_release(&scene);
+}
+
+static void shared_steps_leave_counts_exact(void **state)
+{
+    Device *device = *state;
+    check(device, wide_scene(SEAHORSE "zoom=1e10"));
+    check(device, wide_scene(SEAHORSE "zoom=1e13 size=8000x6"));
+    check(device, wide_scene(SEAHORSE "zoom=5e9 rotate=30 mirror=true stretch=2 stretch-angle=70"));
+    check(device, wide_scene("julia= re=-0.75 im=0.05 zoom=600"));
+    const char *places[] = {
+        "julia=0.7,0.9 re=-0.0151 im=0.6816 zoom=1e11",
+        "julia= re=-0.1 im=0.95 zoom=1e20",
+        "power=3 julia= re=0.3027 im=1.1134 zoom=1e18",
+        "power=3 julia=0.7,0.9 re=0.4525 im=0.5197 zoom=1e18",
+        "power=8 julia= re=-0.7171 im=-0.4630 zoom=1e21",
+    };
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        Scene scene = wide_scene(places[i]);
+        oracle_centre_on_boundary(&scene, 4);
+        check(device, scene);
+    }
+}
+
+static void no_more_are_shared_than_the_limit_allows(void **state)
+{
+    Device *device = *state;
+    Scene scene = wide_scene(SEAHORSE "zoom=1e10 iterations=100");
+    for (Precision precision = PRECISION_SINGLE; precision <= PRECISION_DOUBLE; precision++) {
+        Survey got = survey(device, precision, &scene, (SurveyDesc){.slice_ms = 50});
+        assert_int_equal(got.status.shared_steps, 100);
+        for (int i = 0; i < scene.width * scene.height; i++)
+            assert_true(got.counts[i] == COUNT_UNDECIDED);
+        survey_release(&got);
+    }
+    scene_release(&scene);
+}
+
+static void a_band_shares_what_the_whole_picture_does(void **state)
+{
+    Device *device = *state;
+    Scene scene = wide_scene(SEAHORSE "zoom=1e10");
+    for (Precision precision = PRECISION_SINGLE; precision <= PRECISION_DOUBLE; precision++) {
+        Survey whole = survey(device, precision, &scene, (SurveyDesc){.slice_ms = 50});
+        Survey band = survey(device, precision, &scene, (SurveyDesc){.top = 160, .rows = 16});
+        assert_true(band.status.shared_steps > 0);
+        assert_memory_equal(band.counts, whole.counts + (ptrdiff_t)160 * scene.width,
+                            16 * (size_t)scene.width * sizeof(Count));
+        survey_release(&whole);
+        survey_release(&band);
+    }
+    scene_release(&scene);
+}
+
+int main(int argc, char **argv)
+{
+    Device *device = test_device_open(argc, argv);
+    if (!device)
+        return TEST_SKIPPED;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(shared_steps_leave_counts_exact, device),
+        cmocka_unit_test_prestate(no_more_are_shared_than_the_limit_allows, device),
+        cmocka_unit_test_prestate(a_band_shares_what_the_whole_picture_does, device),
+    };
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    device_close(device);
+    return failed;
+}
