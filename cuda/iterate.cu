@@ -6,9 +6,8 @@
 struct Iterator {
     CudaDevice *device;
     Job job;
-    const WalkKernels *kernels;
-    const void *function;
-    unsigned resident_blocks; /* of `function` */
+    const WalkKernel *kernel;
+    unsigned resident_blocks; /* of `kernel` */
     unsigned blocks;
     Pass pass;
     Counter *counters; /* two sets, which jobs use in turn */
@@ -54,17 +53,18 @@ Iterator *create(Device *device, Error *err)
     return iterator;
 }
 
-bool choose_function(Iterator *iterator, Error *err)
+bool choose_kernel(Iterator *iterator, Error *err)
 {
-    iterator->kernels = iterator->job.float_bits == 32 ? &walk_kernels_32 : &walk_kernels_64;
-    const void *function = iterator->kernels->function(&iterator->job);
-    if (function == iterator->function)
+    const Job *job = &iterator->job;
+    const WalkKernel *kernel = job->float_bits == 32 ? walk_kernel_32(job) : walk_kernel_64(job);
+    if (kernel == iterator->kernel)
         return true;
     int blocks = 0;
-    if (!cuda_ok(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, WALK_BLOCK, 0),
+    if (!cuda_ok(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+                     &blocks, kernel->function, static_cast<int>(kernel->threads), 0),
                  "loading a kernel", err))
         return false;
-    iterator->function = function;
+    iterator->kernel = kernel;
     iterator->resident_blocks = static_cast<unsigned>(blocks * iterator->device->multiprocessors);
     return true;
 }
@@ -73,14 +73,15 @@ bool begin(Iterator *iterator, const Job *job, Error *err)
 {
     Device *device = &cuda_enter(&iterator->device->base)->base;
     iterator->job = *job;
-    if (!choose_function(iterator, err))
+    if (!choose_kernel(iterator, err))
         return false;
     unsigned samples = job_sample_count(job);
-    /* Every counter needs a block. */
-    iterator->blocks =
-        std::max(std::min(iterator->resident_blocks, cuda_blocks(samples, WALK_BLOCK)), COUNTERS);
-    if (!buffer_reserve(device, &iterator->slots,
-                        iterator->kernels->slot_bytes * iterator->blocks * WALK_BLOCK, err))
+    /* Every counter needs a warp. */
+    iterator->blocks = std::max(
+        std::min(iterator->resident_blocks, cuda_blocks(samples, iterator->kernel->threads)),
+        cuda_blocks(COUNTERS * WARP, iterator->kernel->threads));
+    if (!buffer_reserve(device, &iterator->slots, iterator->kernel->slot_bytes * iterator->blocks,
+                        err))
         return false;
     iterator->pass.tiles = samples / WARP;
     iterator->pass.slots = iterator->slots.data;
@@ -97,7 +98,7 @@ bool step(Iterator *iterator, double budget_ms, Slice *slice, Error *err)
     pass->cycles = static_cast<unsigned>(
         std::clamp(budget_ms, SHORTEST_SLICE_MS, LONGEST_SLICE_MS) * device->kilohertz);
     *iterator->report = {};
-    if (!cuda_ok(iterator->kernels->launch(&iterator->job, *pass, iterator->blocks, device->stream),
+    if (!cuda_ok(iterator->kernel->launch(&iterator->job, *pass, iterator->blocks, device->stream),
                  "iterating", err) ||
         !cuda_ok(cudaStreamSynchronize(device->stream), "iterating", err))
         return false;
@@ -107,7 +108,7 @@ bool step(Iterator *iterator, double budget_ms, Slice *slice, Error *err)
     slice->finished = !report.unfinished;
     slice->starved = report.starved != 0;
     /* The last tiles to be drawn are still being worked on. */
-    double in_hand = static_cast<double>(iterator->blocks) * WALK_BLOCK / WARP;
+    double in_hand = static_cast<double>(iterator->blocks) * iterator->kernel->threads / WARP;
     slice->progress =
         slice->finished ? 1 : std::clamp((report.tile - in_hand) / pass->tiles, 0.0, 0.99);
     return true;

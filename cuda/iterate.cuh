@@ -8,7 +8,6 @@ extern "C" {
 }
 
 constexpr unsigned WARP = 32;
-constexpr unsigned WALK_BLOCK = 128;
 
 /* A warp takes the next tile of WARP samples by drawing a ticket. One counter would be slower than
  * the tiles of a shallow view, so the tiles are dealt out among several, each on a cache line. */
@@ -33,10 +32,12 @@ struct Pass {
     Report *report;
 };
 
-struct WalkKernels {
-    size_t slot_bytes; /* for each thread */
-    const void *(*function)(const Job *job);
+struct WalkKernel {
+    const void *function;
+    unsigned threads;  /* of a block */
+    size_t slot_bytes; /* for each block */
     cudaError_t (*launch)(const Job *job, Pass pass, unsigned blocks, cudaStream_t stream);
 };
 
-extern const WalkKernels walk_kernels_32, walk_kernels_64;
+const WalkKernel *walk_kernel_32(const Job *job);
+const WalkKernel *walk_kernel_64(const Job *job);

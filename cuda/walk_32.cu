@@ -1,4 +1,7 @@
 #define REAL_BITS 32
 #include "walk.cuh"
 
-const WalkKernels walk_kernels_32 = KERNELS;
+const WalkKernel *walk_kernel_32(const Job *job)
+{
+    return kernel_for(job);
+}

@@ -1,4 +1,7 @@
 #define REAL_BITS 64
 #include "walk.cuh"
 
-const WalkKernels walk_kernels_64 = KERNELS;
+const WalkKernel *walk_kernel_64(const Job *job)
+{
+    return kernel_for(job);
+}

@@ -203,6 +203,10 @@ static void counts_depend_on_the_scene_alone(void **state)
     Device *device = *state;
     assert_slices_bands_and_threads_do_not_matter(
         device, test_scene("julia= re=-1.25 im=0.001 zoom=300 size=150x90 iterations=300000"));
+    /* A GPU's slices then end with its queues full, and with tiles still to open. */
+    if (device->backend->interop)
+        assert_slices_bands_and_threads_do_not_matter(
+            device, test_scene("julia= re=-1.25 im=0.03 zoom=20 size=3000x1500 iterations=30000"));
     Scene minibrot = deep_minibrot();
     minibrot.iterations = 1000000;
     assert_slices_bands_and_threads_do_not_matter(device, minibrot);

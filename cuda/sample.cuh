@@ -1,0 +1,156 @@
+/* One sample in direct iteration, by the method of kernel/walk/direct.h. In a shallow view most
+ * samples take only a few steps, so what counts is how little else is done. Included by walk.cuh.
+ */
+#pragma once
+
+/* Samples of any age advance by pieces of the same length, so that they can share a warp. */
+constexpr int BATCHES = 4;
+constexpr int PIECE = BATCHES * BATCH;
+
+struct Sample {
+    Pair z, c;
+    Pair mark; /* an earlier z: coming back to it shows a cycle */
+    int64_t steps;
+    uint32_t slot; /* in the Field */
+};
+
+enum class Fate { RUNNING, ESCAPING, INSIDE, UNDECIDED };
+
+/* Sorts as |x| does, to within a millionth. A double's upper half does so when read as a float,
+ * which spares the double-precision units. */
+__device__ float rank(Real x)
+{
+#if REAL_BITS == 32
+    return fabsf(x);
+#else
+    return fabsf(__int_as_float(__double2hiint(x)));
+#endif
+}
+
+/* As has_stayed, in fewer instructions. */
+__device__ bool stays(Pair z)
+{
+    if constexpr (REAL_BITS == 32)
+        return pair_size(z) < RUNAWAY;
+    return mask_and(rank(z.x) < rank(RUNAWAY), rank(z.y) < rank(RUNAWAY));
+}
+
+/* Goes on in strides until z runs away, or for MOST steps. */
+template <Shape SHAPE, int MOST>
+__device__ void sample_stride(Sample *sample, const Task &task)
+{
+    int steps = 0;
+#pragma unroll
+    for (; steps < MOST && stays(sample->z); steps += stride_length(SHAPE))
+        sample->z = direct_stride(task.map, SHAPE, sample->z, sample->c);
+    sample->steps += steps;
+}
+
+/* For a sample that has run away. */
+__device__ Count sample_count(const Sample &sample, const Task &task)
+{
+    Real remainder = escape_remainder(&task, escape_log_log(sample.z));
+    Count count = sample.steps * COUNT_ONE + static_cast<int32_t>(remainder);
+    return count <= task.limit * COUNT_ONE ? count : COUNT_UNDECIDED;
+}
+
+/* Takes the sample at `cell` through its first piece. Returns whether it has to go on. */
+template <Shape SHAPE>
+__device__ bool sample_open(Sample *sample, const Task &task, Cell cell)
+{
+    Pair position;
+    if (!task_place(&task, cell, &position))
+        return false;
+    sample->slot = task_slot(&task, cell);
+    sample->steps = task.series.steps;
+    sample->z = sample->c = position;
+    if (task.julia) {
+        sample->c = pair(task.parameter.x, task.parameter.y);
+    } else if (SHAPE == SHAPE_QUADRATIC && in_cardioid_or_bulb(position, 0)) {
+        task.field.counts[sample->slot] = COUNT_INSIDE;
+        return false;
+    } else {
+        sample->z = pair(0, 0);
+    }
+    if (task.series.steps)
+        sample->z = task_series(&task, position);
+
+    sample_stride<SHAPE, PIECE>(sample, task);
+    if (!stays(sample->z)) {
+        task.field.counts[sample->slot] = sample_count(*sample, task);
+        return false;
+    }
+    sample->mark = sample->z;
+    return true;
+}
+
+/* Computes z after each batch of the next piece. Returns whether it came back to the mark. */
+template <Shape SHAPE>
+__device__ bool sample_piece(const Sample &sample, const Task &task, Pair (&after)[BATCHES])
+{
+    Pair z = sample.z;
+    float nearest = INFINITY;
+#pragma unroll
+    for (Pair &kept : after) {
+#pragma unroll
+        for (int k = 0; k < BATCH; k += 2)
+            z = map_two_steps(task.map, SHAPE, z, sample.c);
+        kept = z;
+        nearest = fminf(nearest, rank(pair_distance(z, sample.mark)));
+    }
+    return nearest < rank(task.cycle_tolerance);
+}
+
+/* Moves the sample through the piece, but not into a batch in which it runs away. */
+__device__ Fate sample_follow(Sample *sample, const Pair (&after)[BATCHES])
+{
+    int steps = 0;
+#pragma unroll
+    for (Pair z : after) {
+        if (stays(z)) {
+            sample->z = z;
+            steps += BATCH;
+        }
+    }
+    sample->steps += steps;
+    return steps < PIECE ? Fate::ESCAPING : Fate::RUNNING;
+}
+
+/* Goes on for at most so many pieces. How they are grouped has no bearing on the result. */
+template <Shape SHAPE>
+__device__ Fate sample_advance(Sample *sample, const Task &task, unsigned pieces)
+{
+    /* It goes past the limit, so that an escape on the very limit is seen. */
+    if (sample->steps > task.limit)
+        return Fate::UNDECIDED;
+    uint64_t more =
+        min(static_cast<uint64_t>(task.limit - sample->steps) / PIECE, uint64_t{pieces - 1});
+    const auto first = static_cast<uint32_t>(sample->steps - task.series.steps);
+    const uint32_t last = first + PIECE * static_cast<uint32_t>(more);
+    uint32_t age = first;
+    Pair after[BATCHES];
+    bool returned;
+#pragma unroll 1
+    for (;; age += PIECE) {
+        /* The time between marks keeps doubling, so that a cycle of any length is caught. */
+        if (!(age & (age - 1)))
+            sample->mark = sample->z;
+        returned = sample_piece<SHAPE>(*sample, task, after);
+        if (mask_or(mask_or(returned, !stays(after[BATCHES - 1])), age == last))
+            break;
+        sample->z = after[BATCHES - 1];
+    }
+    sample->steps += age - first;
+    return returned ? Fate::INSIDE : sample_follow(sample, after);
+}
+
+template <Shape SHAPE>
+__device__ void sample_close(Sample *sample, const Task &task, Fate fate)
+{
+    Count count = fate == Fate::INSIDE ? COUNT_INSIDE : COUNT_UNDECIDED;
+    if (fate == Fate::ESCAPING) {
+        sample_stride<SHAPE, BATCH>(sample, task);
+        count = sample_count(*sample, task);
+    }
+    task.field.counts[sample->slot] = count;
+}
