@@ -145,10 +145,59 @@ KERNEL_FN void tested_steps(Convoy *convoy, Trace *traces, const Task *task, Var
     convoy->index = index;
 }
 
+#ifdef __CUDA_ARCH__
+
+/* As tested_steps, but without details. Threads rebase at different steps, and were that a branch,
+ * they would take the rest of the burst apart. */
+KERNEL_FN void branchless_steps(Convoy *convoy, Trace *traces, const Task *task, Variant variant,
+                                Pair dc)
+{
+    Pair d = convoy->d.z;
+    uint32_t index = convoy->index;
+    uint32_t passed = 0; /* steps of the orbits that it has left */
+    Pair z;
+    bool escaped = false;
+    int k = 0;
+    UNROLL
+    for (; k < BURST_STEPS; k++) {
+        Quad point = quad_at(task->table.points, index);
+        Pair ref = pair(point.x, point.y);
+        z = pair_add(ref, d);
+        escaped = pair_norm(z) > task->escape_norm;
+        bool lost = pair_norm(z) < point.z;
+        Pair square;
+        Pair next = bare_step(task, variant.shape, index, ref, d, dc, &square);
+        if (mask_or(escaped, mask_but(pair_size(next) < point.w, lost)))
+            break;
+        passed += lost ? index : 0;
+        index = lost ? 0 : index + 1;
+        d = pair_select(lost, z, next);
+    }
+    convoy->d.z = d;
+    convoy->index = index;
+    convoy->base += passed;
+    if (k == BURST_STEPS)
+        return;
+    if (escaped)
+        convoy_escape(convoy, traces, variant, true, wide_pair(z, 0), 1);
+    else
+        convoy->bare = false;
+}
+
+#endif
+
 KERNEL_FN void bare_steps(Convoy *convoy, Trace *traces, const Task *task, Variant variant)
 {
     const Pair dc = pair_scale(convoy->dc, lanes_of(task->unit));
-    for (int burst = 0; burst < BURSTS && convoy->bare && convoy->outcome.running; burst++)
-        if (!calm_steps(convoy, traces, task, variant, dc))
-            tested_steps(convoy, traces, task, variant, dc);
+    for (int burst = 0; burst < BURSTS && convoy->bare && convoy->outcome.running; burst++) {
+        if (calm_steps(convoy, traces, task, variant, dc))
+            continue;
+#ifdef __CUDA_ARCH__
+        if (!variant.details) {
+            branchless_steps(convoy, traces, task, variant, dc);
+            continue;
+        }
+#endif
+        tested_steps(convoy, traces, task, variant, dc);
+    }
 }
