@@ -42,6 +42,8 @@ static __device__ bool pass_draw_tile(const Pass &pass, unsigned *tile)
      * A counter's tiles alternate between the two sides, in case one side is slower. */
     unsigned turn = ticket * COUNTERS + counter;
     *tile = pass.tiles / 2 + ((ticket ^ counter) % 2 ? ~(turn / 2) : turn / 2);
-
+    /* Over the slices of a long job, unused tickets would wrap the counter round. */
+    if (turn >= pass.tiles && pass.resuming && threadIdx.x % WARP == 0)
+        atomicSub(&pass.counters[counter].tickets, 1);
     return turn < pass.tiles;
 }
