@@ -6,13 +6,13 @@
 
 /* The error may amount to a move by this share of a sample's spacing. */
 #define TOLERANCE 0x1p-9
-/* Evaluating the polynomial loses this many bits. */
-#define ROUNDING_BITS 2
+/* Evaluating the polynomial is as bad as rounding it this many times. */
+#define ROUNDINGS 4
 /* Fewer steps cost a sample less than the polynomial does. */
 #define LEAST_STEPS 16
-/* A step here is dear, and may spare the samples nothing that a skip would not. So a lattice gets
- * one for every so many samples. */
-#define SAMPLES_A_STEP 32
+/* Multiplying polynomials is dear, and may spare the samples nothing that a skip would not. So a
+ * lattice gets one product for every so many samples. */
+#define SAMPLES_A_PRODUCT 32
 /* Of a sample's spacing. Deeper down, the table's skips already take nearly all of these steps. */
 #define LEAST_EXPONENT (-80)
 #define GREATEST_Z 4
@@ -90,9 +90,10 @@ static uint32_t most_steps(const Job *job, uint32_t reference_length)
     Lattice lattice = job->lattice;
     if (map_shape(job->map) == SHAPE_FOLDED || job->detail.wanted || job->exponent < LEAST_EXPONENT)
         return 0;
-    double worthwhile = (double)lattice.width * lattice.height / SAMPLES_A_STEP;
-    return (uint32_t)fmin(fmin(worthwhile, (double)job->limit),
-                          job->perturbed ? reference_length : SERIES_MOST_STEPS);
+    double products =
+        fmin((double)lattice.width * lattice.height / SAMPLES_A_PRODUCT, SERIES_MOST_STEPS);
+    double most = fmin(products / (job->map.power - 1), (double)job->limit);
+    return (uint32_t)(job->perturbed ? fmin(most, reference_length) : most);
 }
 
 static Series series_of(const Model *model, uint32_t steps, double radius, bool perturbed)
@@ -115,11 +116,14 @@ static Pair rounded_origin(const Job *job)
                                  : pair(origin.x, origin.y);
 }
 
-/* Whether using the polynomial for z moves no sample by more than `share` of the disc's radius. */
-static bool is_accurate(const Model *z, const Sizes *sizes, int float_bits, double share)
+/* What using the polynomial may put z out by. An offset that is large beside its change across the
+ * view, as it is from a distant reference, loses most by being rounded. */
+static double model_error(const Job *job, const Model *offset, const Sizes *sizes)
 {
-    double rounding = ldexp(1, ROUNDING_BITS - (float_bits == 32 ? FLT_MANT_DIG : DBL_MANT_DIG));
-    return z->rest + rounding * sizes->tails[1] < share * least_slope(sizes);
+    double rounded = ROUNDINGS * sizes->tails[1];
+    if (job->perturbed)
+        rounded += sqrt(pair_norm(offset->terms[0]));
+    return offset->rest + rounded * (job->float_bits == 32 ? FLT_EPSILON : DBL_EPSILON) / 2;
 }
 
 Series series_find(const Job *job, const WideComplex *reference, uint32_t length)
@@ -149,7 +153,7 @@ Series series_find(const Job *job, const WideComplex *reference, uint32_t length
         if (!(sizes.tails[0] + z.rest < smaller(job->bailout, GREATEST_Z)))
             break;
         if (step > 0 || job->julia) {
-            if (!is_accurate(&z, &sizes, job->float_bits, share))
+            if (!(model_error(job, &offset, &sizes) < share * least_slope(&sizes)))
                 break;
             last = offset;
             steps = step;

@@ -3,6 +3,7 @@
 #include "support/survey.h"
 
 #include "base/memory.h"
+#include "scene/view.h"
 
 #include <stdlib.h>
 
@@ -102,6 +103,31 @@ static void a_band_shares_what_the_whole_picture_does(void **state)
     scene_release(&scene);
 }
 
+/* In flight the reference may be far off. This view passes much nearer to 0 than that one does. */
+static void a_distant_reference_does_not_smear_them(void **state)
+{
+    Device *device = *state;
+    Error err = {0};
+    Sampler *sampler = sampler_create(device, PRECISION_SINGLE, &err);
+    assert_ok(sampler, err);
+    Scene scene = wide_scene("julia= re=-0.8386995025 im=0.1918269589 zoom=111841 size=192x108");
+    Scene before = scene_copy(&scene);
+    view_pan(&before, (Offset){24.8, 16.9});
+    Survey first = survey_with(device, sampler, &before, (SurveyDesc){.reuse = REUSE_EXACT});
+    Survey got = survey_with(device, sampler, &scene, (SurveyDesc){.reuse = REUSE_ROUGH});
+    assert_true(got.status.rough);
+    OracleSamples *samples = oracle_sample(&scene, 100);
+    Verdict verdict = oracle_judge(samples, got.counts);
+    assert_true(verdict.escaped > 20);
+    assert_int_equal(verdict.wrong, 0);
+    free(samples);
+    survey_release(&first);
+    survey_release(&got);
+    sampler_destroy(sampler);
+    scene_release(&before);
+    scene_release(&scene);
+}
+
 int main(int argc, char **argv)
 {
     Device *device = test_device_open(argc, argv);
@@ -111,6 +137,7 @@ int main(int argc, char **argv)
         cmocka_unit_test_prestate(shared_steps_leave_counts_exact, device),
         cmocka_unit_test_prestate(no_more_are_shared_than_the_limit_allows, device),
         cmocka_unit_test_prestate(a_band_shares_what_the_whole_picture_does, device),
+        cmocka_unit_test_prestate(a_distant_reference_does_not_smear_them, device),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     device_close(device);
