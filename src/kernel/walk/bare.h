@@ -17,12 +17,32 @@ KERNEL_FN Pair reference_square(const Task *task, uint32_t index, Lanes exponent
                 square.y * lanes_exp2_capped(square.w - exponent));
 }
 
-/* The offset after a step from the point `ref`, and in `square` the sample's z^2 if the map folds.
- */
-KERNEL_FN Pair bare_step(const Task *task, Shape shape, uint32_t index, Pair ref, Pair d, Pair dc,
-                         Pair *square)
+KERNEL_FN Pair secant_at(const Task *task, Shape shape, uint32_t index, Pair d)
 {
-    Pair secant = map_secant(task->map, shape, ref, d);
+    Quad point = quad_at(task->table.points, index);
+    return map_secant(task->map, shape, pair_of(point.x, point.y), d);
+}
+
+/* A vector's steps take as long as their chain of operations, with units to spare. So its next
+ * secant, 2Z + d, is computed beside the next d and not from it, which shortens the chain. */
+KERNEL_FN bool carries_secant(Shape shape)
+{
+    return LANE_COUNT > 1 && shape == SHAPE_QUADRATIC;
+}
+
+/* dc meets half of the product first. Added to 2Z it would round the same way at every step. */
+KERNEL_FN Pair next_secant(const Task *task, uint32_t index, Pair secant, Pair d, Pair dc)
+{
+    Quad point = quad_at(task->table.points, index + 1);
+    Pair twice_ref = pair_of(2 * point.x, 2 * point.y);
+    return pair_add(pair_scale_add(d, secant.x, twice_ref),
+                    pair(lanes_fma(-secant.y, d.y, dc.x), lanes_fma(secant.y, d.x, dc.y)));
+}
+
+/* The offset after a step, and in `square` the sample's z^2 if the map folds. */
+KERNEL_FN Pair bare_step(const Task *task, Shape shape, uint32_t index, Pair secant, Pair d,
+                         Pair dc, Pair *square)
+{
     *square = d;
     if (shape != SHAPE_FOLDED)
         return pair_mul_add(secant, d, dc);
@@ -50,6 +70,7 @@ KERNEL_FN bool calm_steps(Convoy *convoy, Trace *traces, const Task *task, Varia
     uint32_t index = convoy->index;
     const Mask running = mask_not_empty(convoy->outcome.running);
     const Lanes dc_size = pair_size(dc);
+    Pair secant = secant_at(task, variant.shape, index, d);
     int left = BURST_STRETCHES;
     for (; left > 0; left--) {
         Calm calm = task->table.calms[index];
@@ -61,9 +82,13 @@ KERNEL_FN bool calm_steps(Convoy *convoy, Trace *traces, const Task *task, Varia
         UNROLL_ON_GPU
         for (uint32_t k = 0; k < CALM_LENGTH; k++) {
             Pair ref = pair_of(points[k].x, points[k].y);
+            if (!carries_secant(variant.shape))
+                secant = map_secant(task->map, variant.shape, ref, d);
             Pair square;
-            Pair next = bare_step(task, variant.shape, index + k, ref, d, dc, &square);
+            Pair next = bare_step(task, variant.shape, index + k, secant, d, dc, &square);
             bare_trace(traces, task, variant, pair_add(ref, d), square);
+            if (carries_secant(variant.shape))
+                secant = next_secant(task, index + k, secant, d, dc);
             d = next;
         }
         index += CALM_LENGTH;
@@ -109,6 +134,7 @@ KERNEL_FN void tested_steps(Convoy *convoy, Trace *traces, const Task *task, Var
     Pair d = convoy->d.z;
     uint32_t index = convoy->index;
     Mask running = mask_not_empty(convoy->outcome.running);
+    Pair secant = secant_at(task, variant.shape, index, d);
     for (int k = 0; k < BURST_STEPS; k++) {
         Quad point = quad_at(task->table.points, index);
         Pair ref = pair_of(point.x, point.y);
@@ -127,17 +153,21 @@ KERNEL_FN void tested_steps(Convoy *convoy, Trace *traces, const Task *task, Var
             running = mask_not_empty(convoy->outcome.running);
             if (rebased) {
                 index = 0;
-                d = z;
+                secant = d = z;
                 continue;
             }
         }
+        if (!carries_secant(variant.shape))
+            secant = map_secant(task->map, variant.shape, ref, d);
         Pair square;
-        Pair next = bare_step(task, variant.shape, index, ref, d, dc, &square);
+        Pair next = bare_step(task, variant.shape, index, secant, d, dc, &square);
         if (needs_exponent(next, point.w, running)) {
             convoy->bare = false;
             break;
         }
         bare_trace(traces, task, variant, z, square);
+        if (carries_secant(variant.shape))
+            secant = next_secant(task, index, secant, d, dc);
         d = next;
         index++;
     }
@@ -165,8 +195,9 @@ KERNEL_FN void branchless_steps(Convoy *convoy, Trace *traces, const Task *task,
         z = pair_add(ref, d);
         escaped = pair_norm(z) > task->escape_norm;
         bool lost = pair_norm(z) < point.z;
+        Pair secant = map_secant(task->map, variant.shape, ref, d);
         Pair square;
-        Pair next = bare_step(task, variant.shape, index, ref, d, dc, &square);
+        Pair next = bare_step(task, variant.shape, index, secant, d, dc, &square);
         if (mask_or(escaped, mask_but(pair_size(next) < point.w, lost)))
             break;
         passed += lost ? index : 0;
