@@ -126,7 +126,7 @@ static void put_point(const Arrays *arrays, Orbit orbit, uint32_t step, size_t i
     put_quad(arrays, arrays->points, index, (double[]){x, y, guard, gate});
     put_quad(arrays, arrays->anchors, index, (double[]){z.x, z.y, z.exponent, skip_count});
     if (arrays->folds) {
-        WideSquare square = orbit.squares[step];
+        WideParts square = orbit.squares[step];
         put_quad(arrays, arrays->folds, index,
                  (double[]){square.x, square.y, square.x_exponent, square.y_exponent});
     }
@@ -216,6 +216,6 @@ size_t table_bytes_per_step(Map map, TableSpec spec)
     enum { STEPS = 1024, SKIPS = STEPS / 4 };
     Arrays arrays;
     size_t table = lay_out(&arrays, NULL, STEPS, SKIPS, map, spec);
-    size_t orbit = sizeof(WideComplex) + (map_shape(map) == SHAPE_FOLDED ? sizeof(WideSquare) : 0);
+    size_t orbit = sizeof(WideComplex) + (map_shape(map) == SHAPE_FOLDED ? sizeof(WideParts) : 0);
     return orbit + (2 * table + SKIPS * sizeof(Span)) / STEPS;
 }

@@ -53,7 +53,7 @@ static inline double linear_limit(const Builder *builder, uint32_t index, double
         return limit;
     /* Z^2 moves by 2 Z d, and must not cross a fold. The rest of the 4 bits allows for the
      * looseness of the limits, and for q and dc adding up. */
-    WideSquare square = builder->orbit.squares[index];
+    WideParts square = builder->orbit.squares[index];
     if (builder->map.re == FOLD_ABS)
         limit = smaller(limit, square.x_exponent - log2_size - 4);
     if (builder->map.im == FOLD_ABS)
@@ -67,7 +67,7 @@ static inline void absorb_step(const Builder *builder, Span *span, double next_l
 {
     uint32_t index = span->start + span->length;
     WideComplex z = builder->orbit.points[index];
-    const WideSquare *square = builder->orbit.squares ? &builder->orbit.squares[index] : NULL;
+    const WideParts *square = builder->orbit.squares ? &builder->orbit.squares[index] : NULL;
     WideMatrix slope = wide_step_slope(builder->map, z, square);
     double log2_size = wide_log2(z);
     double limit =

@@ -17,11 +17,11 @@ typedef struct {
     int exponent;
 } WideMatrix;
 
-/* Each part of Z^2 by itself: near a fold one is far smaller than the other. */
+/* Each part scaled by itself, as Z^2 needs: near a fold one is far smaller than the other. */
 typedef struct {
     double x, y;
     int x_exponent, y_exponent;
-} WideSquare;
+} WideParts;
 
 #define WIDE_IDENTITY ((WideMatrix){1, 0, 0, 1, 0})
 
@@ -58,6 +58,13 @@ static inline double larger(double a, double b)
 static inline double smaller(double a, double b)
 {
     return a < b ? a : b;
+}
+
+static inline WideComplex wide_from_parts(WideParts parts)
+{
+    int exponent = parts.x_exponent > parts.y_exponent ? parts.x_exponent : parts.y_exponent;
+    return (WideComplex){parts.x * quick_exp2(parts.x_exponent - exponent),
+                         parts.y * quick_exp2(parts.y_exponent - exponent), exponent};
 }
 
 static inline double wide_log2(WideComplex z)
@@ -118,7 +125,7 @@ static inline double fold_sign(Fold fold, double value)
 }
 
 /* The derivative of one step at z. `square` is NULL unless the map folds. */
-static inline WideMatrix wide_step_slope(Map map, WideComplex z, const WideSquare *square)
+static inline WideMatrix wide_step_slope(Map map, WideComplex z, const WideParts *square)
 {
     double x = map.power * z.x;
     double y = map.power * z.y;

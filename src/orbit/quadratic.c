@@ -1,0 +1,164 @@
+/* Digits are complex, with signed parts short enough for a whole column of their products to be
+ * summed in 128 bits. So a step is one pass over the columns that matter, with one carry each. A
+ * square needs only half of its products, and each of those takes three multiplications. */
+#include "orbit/quadratic.h"
+
+#include "base/memory.h"
+#include "kernel/job.h"
+
+#include <stdlib.h>
+
+#define DIGIT_BITS 59
+#define BASE ((int64_t)1 << DIGIT_BITS)
+/* Beyond this GMP's multiplication is the faster. A column would overflow at 512. */
+#define MOST_DIGITS 240
+/* The columns left out cost no more of the last digit than this. */
+#define LOST_BITS 8
+/* Of c, and of a point that has not escaped. */
+#define MOST_WHOLE_BITS 24
+
+__extension__ typedef __int128 Column;
+
+/* Digit k weighs BASE^-k, and its parts are within BASE / 2 of 0. */
+typedef struct {
+    int64_t x, y;
+} Digit;
+
+/* A digit of z, with what Gauss's product needs of it. */
+typedef struct {
+    int64_t x, y, sum, difference;
+    int64_t twice_x, minus_twice_y, twice_sum;
+} Factor;
+
+struct Quadratic {
+    long last; /* the digits of z beyond this one count as 0 */
+    Digit *c;
+    Factor z[];
+};
+
+static Factor as_factor(int64_t x, int64_t y)
+{
+    return (Factor){x, y, x + y, y - x, 2 * x, -2 * y, 2 * (x + y)};
+}
+
+static long last_digit(long bits)
+{
+    return (bits + LOST_BITS + DIGIT_BITS - 1) / DIGIT_BITS;
+}
+
+static bool is_modest(mpfr_srcptr value)
+{
+    return !value || mpfr_zero_p(value) || mpfr_get_exp(value) <= MOST_WHOLE_BITS;
+}
+
+bool quadratic_suits(const ReferenceDesc *desc, long most_bits)
+{
+    return map_shape(desc->map) == SHAPE_QUADRATIC && last_digit(most_bits) < MOST_DIGITS &&
+           desc->escape_radius <= 1 << MOST_WHOLE_BITS && is_modest(desc->c_re) &&
+           is_modest(desc->c_im) && is_modest(desc->start_re) && is_modest(desc->start_im);
+}
+
+/* Leaves what remains of `rest`, in units of the next digit. */
+static int64_t take_digit(mpfr_ptr rest)
+{
+    long digit = mpfr_get_si(rest, MPFR_RNDN);
+    mpfr_sub_si(rest, rest, digit, MPFR_RNDN);
+    mpfr_mul_2ui(rest, rest, DIGIT_BITS, MPFR_RNDN);
+    return digit;
+}
+
+/* Digits 0 to `last`, and a 0 after them. */
+static Digit *read_digits(mpfr_srcptr re, mpfr_srcptr im, long last)
+{
+    Digit *digits = memory_zeroed((size_t)last + 2, sizeof *digits);
+    mpfr_t x;
+    mpfr_t y;
+    mpfr_inits2((last + 2) * DIGIT_BITS, x, y, (mpfr_ptr)NULL);
+    mpfr_set(x, re, MPFR_RNDN);
+    mpfr_set(y, im, MPFR_RNDN);
+    for (long k = 0; k <= last; k++)
+        digits[k] = (Digit){take_digit(x), take_digit(y)};
+    mpfr_clears(x, y, (mpfr_ptr)NULL);
+    return digits;
+}
+
+Quadratic *quadratic_create(const ReferenceDesc *desc, long most_bits)
+{
+    long last = last_digit(most_bits);
+    Quadratic *orbit = memory_zeroed(1, sizeof *orbit + ((size_t)last + 2) * sizeof(Factor));
+    orbit->last = last;
+    orbit->c = read_digits(desc->c_re, desc->c_im, last);
+    if (desc->start_re) {
+        Digit *start = read_digits(desc->start_re, desc->start_im, last);
+        for (long k = 0; k <= last; k++)
+            orbit->z[k] = as_factor(start[k].x, start[k].y);
+        free(start);
+    }
+    return orbit;
+}
+
+void quadratic_destroy(Quadratic *orbit)
+{
+    if (orbit)
+        free(orbit->c);
+    free(orbit);
+}
+
+/* Adds the column of z^2 whose outermost pair of digits is a and b. */
+static inline void add_column(const Factor *a, const Factor *b, Column *re, Column *im)
+{
+    Column shared = 0;
+    for (; a < b; a++, b--) {
+        shared += (Column)a->twice_sum * b->x;
+        *re += (Column)a->minus_twice_y * b->sum;
+        *im += (Column)a->twice_x * b->difference;
+    }
+    *re += shared;
+    *im += shared;
+    if (a == b) {
+        *re -= (Column)a->sum * a->difference;
+        *im += (Column)a->twice_x * a->y;
+    }
+}
+
+/* Returns the column's digit, and leaves its carry. */
+static inline int64_t split_column(Column *column)
+{
+    Column raised = *column + BASE / 2;
+    *column = raised >> DIGIT_BITS;
+    return (int64_t)(raised & (BASE - 1)) - BASE / 2;
+}
+
+/* No column reads a digit beyond its own, so each result can replace one. The first column is there
+ * for its carry. */
+void quadratic_step(Quadratic *orbit, long bits)
+{
+    long held = orbit->last;
+    orbit->last = last_digit(bits);
+    Factor *z = orbit->z;
+    const Digit *c = orbit->c;
+    Column re = 0;
+    Column im = 0;
+    for (long k = orbit->last + 1; k >= 0; k--) {
+        re += c[k].x;
+        im += c[k].y;
+        long outer = k < held ? k : held;
+        add_column(&z[k - outer], &z[outer], &re, &im);
+        z[k] = as_factor(split_column(&re), split_column(&im));
+    }
+}
+
+WideComplex quadratic_point(const Quadratic *orbit)
+{
+    const Factor *z = orbit->z;
+    int k = 0;
+    while (k < orbit->last - 1 && (z[k].x | z[k].y) == 0)
+        k++;
+    double x = (double)z[k].x + (double)z[k + 1].x / BASE;
+    double y = (double)z[k].y + (double)z[k + 1].y / BASE;
+    double size = larger(fabs(x), fabs(y));
+    if (size == 0)
+        return (WideComplex){.exponent = WIDE_ZERO_EXPONENT};
+    int shift = quick_exponent(size);
+    return (WideComplex){x * quick_exp2(-shift), y * quick_exp2(-shift), shift - k * DIGIT_BITS};
+}
