@@ -18,7 +18,7 @@ typedef struct {
     int power;
     double escape_radius;
     double overshoot; /* how much faster than a small offset the largest calm one grows */
-    CalmStep steps[CALM_LENGTH];
+    CalmStep steps[2 * CALM_LENGTH]; /* a ring, twice over, so that it reads straight through */
     unsigned count;
 } CalmWindow;
 
@@ -36,7 +36,8 @@ static inline void calm_admit(CalmWindow *window, double size, double gate, bool
         gain *= size;
     gain = larger(gain, 0x1p-100);
     double most = barrier ? 0 : smaller(CALM_SHARE * size, window->escape_radius - size);
-    window->steps[window->count++ % CALM_LENGTH] =
+    unsigned slot = window->count++ % CALM_LENGTH;
+    window->steps[slot] = window->steps[slot + CALM_LENGTH] =
         (CalmStep){most, smaller(gate, 1), 1 / gain, 1 / larger(gain * window->overshoot, 1)};
 }
 
@@ -45,8 +46,10 @@ static inline Calm calm_range(const CalmWindow *window)
 {
     double least = 0;
     double most = 1;
-    for (unsigned back = 1; back <= CALM_LENGTH; back++) {
-        const CalmStep *step = &window->steps[(window->count - back) % CALM_LENGTH];
+    const CalmStep *oldest = &window->steps[window->count % CALM_LENGTH];
+#pragma GCC unroll 8
+    for (int k = CALM_LENGTH - 1; k >= 0; k--) {
+        const CalmStep *step = &oldest[k];
         least = larger(least, step->gate) * step->per_gain;
         most = smaller(most * step->per_most_gain, step->most);
     }

@@ -52,12 +52,11 @@ static size_t lay_out(Arrays *arrays, char *block, size_t points, size_t skips, 
 
 static inline void put_quad(const Arrays *arrays, void *array, size_t index, const double values[4])
 {
-    for (size_t i = 0; i < 4; i++) {
-        if (arrays->float_bits == 32)
-            ((float *)array)[4 * index + i] = (float)values[i];
-        else
-            ((double *)array)[4 * index + i] = values[i];
-    }
+    float rounded[4] = {(float)values[0], (float)values[1], (float)values[2], (float)values[3]};
+    if (arrays->float_bits == 32)
+        memcpy((float *)array + 4 * index, rounded, sizeof rounded);
+    else
+        memcpy((double *)array + 4 * index, values, 4 * sizeof *values);
 }
 
 static float whole_limit(double limit)

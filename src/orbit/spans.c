@@ -80,7 +80,7 @@ static inline void absorb_step(const Builder *builder, Span *span, double next_l
 }
 
 /* A leaf is short and has no dip inside, so its mantissas stay in range until its end. */
-static Span make_leaf(const Builder *builder, uint32_t start)
+__attribute__((flatten)) static Span make_leaf(const Builder *builder, uint32_t start)
 {
     Span span = {WIDE_IDENTITY, WIDE_IDENTITY, INFINITY, INFINITY, INFINITY, start, 1};
     for (; span.length < LEAF_LENGTH && depth_at(builder, start + span.length) == 0;
