@@ -188,11 +188,12 @@ static bool prepare_glow(Painter *painter, const Look *look, const Samples *prob
     return true;
 }
 
-bool painter_prepare(Painter *painter, const Look *look, const Samples *probe, Error *err)
+bool painter_prepare(Painter *painter, const Look *look, const Samples *probe, uint64_t limit,
+                     Error *err)
 {
     if (!prepare_colours(painter, &look->palette, err) || !sort_survey(painter, probe, err))
         return false;
-    Count base = ramp_build(look, painter->sorted, SURVEY_SIZE, painter->ramp);
+    Count base = ramp_build(look, painter->sorted, SURVEY_SIZE, limit, painter->ramp);
     if (!buffer_upload(painter->device, &painter->pieces, painter->ramp, sizeof painter->ramp, err))
         return false;
     painter->layers = layers_of(look, (Ramp){base, painter->pieces.data, painter->colours.data});

@@ -36,9 +36,11 @@ Painter *painter_create(Device *device);
 void painter_destroy(Painter *painter);
 
 /* Takes the look, and the whole-picture quantities from the probe, which it does not keep. Call it
- * before painting and when either changes. The probe needs Details only if the look has glow and
- * wants them. Without glow, the probe of a recent nearby view serves as well as a fresh one. */
-bool painter_prepare(Painter *painter, const Look *look, const Samples *probe, Error *err);
+ * before painting, and when either of them or the picture's iteration limit changes. The probe
+ * needs Details only if the look has glow and wants them. Without glow, the probe of a recent
+ * nearby view serves as well as a fresh one. */
+bool painter_prepare(Painter *painter, const Look *look, const Samples *probe, uint64_t limit,
+                     Error *err);
 
 /* One sample a pixel, with no sum in between: the fastest way to a picture. */
 bool painter_draw(Painter *painter, const Samples *samples, const PaintTarget *target, Error *err);

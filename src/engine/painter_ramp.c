@@ -3,6 +3,8 @@
 #define QUANTILES 64
 #define LEAST_SPREAD 0.05
 #define STEEPEST_RISE 1e6
+/* Smoothing takes a count no further than this below 0 or above the limit. */
+#define COUNT_OVERHANG 64
 
 /* The automatic mapping. */
 #define TURNS_PER_DOUBLING 0.27
@@ -140,16 +142,17 @@ static double position_of(const Look *look, const Survey *survey, double count)
            transfer_in_view(look->mapping, survey, survey->high);
 }
 
-static void fill_side(const Look *look, const Survey *survey, double base, double direction,
+/* From the base outwards, as far as the knot beyond `last`. */
+static void fill_side(const Look *look, const Survey *survey, double base, double last,
                       RampPiece *pieces)
 {
-    const double lowest_count = -64;
-    double count = base;
+    double distance = 0;
     double start = look->density * position_of(look, survey, base) + look->shift;
     for (int knot = 0; knot < RAMP_SIDE; knot++) {
         double end = start;
-        if (count > lowest_count) {
-            count = base + direction * ramp_knot_distance(knot + 1);
+        if (distance < fabs(last - base)) {
+            distance = ramp_knot_distance(knot + 1);
+            double count = base + copysign(distance, last - base);
             end = look->density * position_of(look, survey, count) + look->shift;
         }
         double rise = fabs(end - start) < STEEPEST_RISE ? end - start : STEEPEST_RISE;
@@ -158,11 +161,13 @@ static void fill_side(const Look *look, const Survey *survey, double base, doubl
     }
 }
 
-Count ramp_build(const Look *look, const Count *sorted, int count, RampPiece *pieces)
+Count ramp_build(const Look *look, const Count *sorted, int count, uint64_t limit,
+                 RampPiece *pieces)
 {
     Survey survey = survey_counts(sorted, count);
     Count base = (Count)(survey.low * (double)COUNT_ONE);
-    fill_side(look, &survey, count_to_double(base), 1, pieces);
-    fill_side(look, &survey, count_to_double(base), -1, pieces + RAMP_SIDE);
+    double highest = fmax((double)limit, survey.low) + COUNT_OVERHANG;
+    fill_side(look, &survey, count_to_double(base), highest, pieces);
+    fill_side(look, &survey, count_to_double(base), -COUNT_OVERHANG, pieces + RAMP_SIDE);
     return base;
 }

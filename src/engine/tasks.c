@@ -86,7 +86,7 @@ static bool repaint(Engine *engine, bool prepare, Error *err)
         return true;
     double start = clock_ms();
     bool ok = painter_prepare(engine->painter, &engine->shown.scene.look,
-                              &engine->shown_probe.samples, err);
+                              &engine->shown_probe.samples, engine->shown.limit, err);
     engine->spent.colour_ms += clock_ms() - start;
     return ok;
 }
@@ -163,11 +163,11 @@ static bool end_picture(Engine *engine, const SamplerStatus *status, Error *err)
     if (!schedule_accepts(engine))
         return true;
     shot_swap(&engine->shown, &engine->work);
-    bool same_look =
-        engine->work.complete && look_equal(&engine->work.scene.look, &engine->shown.scene.look);
+    bool prepared = engine->work.complete && engine->work.limit == engine->shown.limit &&
+                    look_equal(&engine->work.scene.look, &engine->shown.scene.look);
     bool new_probe = adopt_probe(engine);
     bool new_look = adopt_look(engine);
-    return repaint(engine, new_probe || new_look || !same_look, err);
+    return repaint(engine, new_probe || new_look || !prepared, err);
 }
 
 static bool end_smoothing(Engine *engine, Error *err)
