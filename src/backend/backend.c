@@ -1,6 +1,7 @@
 #include "backend/backend.h"
 
 #include "backend/cpu.h"
+#include "base/pool.h"
 
 #include <string.h>
 
@@ -8,7 +9,7 @@ extern const Backend cuda_backend;
 
 const Backend *const backends[] = {&cuda_backend, &cpu_backend, NULL};
 
-Device *device_open(const DeviceDesc *desc, Error *passed_over, Error *err)
+static Device *open_first(const DeviceDesc *desc, Error *passed_over, Error *err)
 {
     bool named = desc->backend && strcmp(desc->backend, "auto") != 0;
     for (const Backend *const *backend = backends; *backend; backend++) {
@@ -23,6 +24,14 @@ Device *device_open(const DeviceDesc *desc, Error *passed_over, Error *err)
     }
     error_set(err, ERROR_INPUT, "there is no back end called \"%s\"", desc->backend);
     return NULL;
+}
+
+Device *device_open(const DeviceDesc *desc, Error *passed_over, Error *err)
+{
+    Device *device = open_first(desc, passed_over, err);
+    if (device)
+        device->host_threads = desc->threads ? desc->threads : pool_usable_cores();
+    return device;
 }
 
 void device_close(Device *device)

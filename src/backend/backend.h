@@ -49,6 +49,7 @@ struct Device {
     const Backend *backend;
     char name[320];
     bool fast_doubles;
+    int host_threads; /* the most that may work on its behalf */
 };
 
 /* In order of preference, ended by NULL. */

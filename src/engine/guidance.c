@@ -163,6 +163,7 @@ static bool start_worker(Guidance *guidance, const Demand *demand, Error *err)
                                                                             : demand->limit),
         .table = demand->table,
         .limit = demand->limit,
+        .threads = guidance->device->host_threads,
     };
     guidance->coming = (Course){guide, goal, {.radius = goal.radius, .length = goal.length}};
     guidance->worker = worker_start(guide, &goal, err);

@@ -153,7 +153,7 @@ bool guide_reach(Guide *guide, const GuideGoal *goal, GuideResult *result, const
     result->reference_ms = clock_ms() - began;
 
     bool ok = table_pack(&result->packed, orbits, guide->reference_count, scene_map(&guide->scene),
-                         goal->table, monitor, err);
+                         goal->table, goal->threads, monitor, err);
     result->table_ms = clock_ms() - began - result->reference_ms;
     return ok;
 }

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t length;
     TableSpec table;
     uint64_t limit; /* the length that may be needed in the end */
+    int threads;    /* that may share the making of the table */
 } GuideGoal;
 
 /* How far a guide's orbits go. */

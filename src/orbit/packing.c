@@ -8,6 +8,12 @@
 #include <stdlib.h>
 
 #define ARRAY_ALIGNMENT 64
+/* Points are rounded a batch at a time, by threads that each take a share of it. */
+#define BATCH_POINTS 65536U
+#define SHARE_POINTS 4096U
+/* A thread is worth starting for each so many steps. Joining spans is serial, so few can help. */
+#define STEPS_PER_THREAD 16384
+#define MOST_THREADS 4
 
 /* The arrays of a Table, writable. */
 typedef struct {
@@ -20,6 +26,14 @@ typedef struct {
     SkipLimit *limits;
     Skip *skips;
 } Arrays;
+
+typedef struct {
+    const Arrays *arrays;
+    Orbit orbit;
+    int power;
+    size_t base;    /* the index of the orbit's first point */
+    uint32_t first; /* the step at which the batch starts */
+} Batch;
 
 /* With a NULL block this only counts bytes. */
 static void *claim(char *block, size_t *used, size_t count, size_t size)
@@ -105,7 +119,7 @@ static double gate_at(const Arrays *arrays, size_t index)
 }
 
 static void put_point(const Arrays *arrays, Orbit orbit, uint32_t step, size_t index,
-                      CalmWindow *window)
+                      CalmWindow *window, bool stored)
 {
     WideComplex z = orbit.points[step];
     double x = z.x * quick_exp2(z.exponent);
@@ -119,9 +133,9 @@ static void put_point(const Arrays *arrays, Orbit orbit, uint32_t step, size_t i
         skip_count = orbit.ended ? ANCHOR_END : ANCHOR_FRONTIER;
     }
     calm_admit(window, sqrt(x * x + y * y), gate, step == orbit.length || ends_a_stage(step));
+    if (!stored)
+        return;
     arrays->calms[index] = (Calm){0, 0};
-    if (step >= CALM_LENGTH)
-        arrays->calms[index - (CALM_LENGTH - 1)] = calm_range(window);
     put_quad(arrays, arrays->points, index, (double[]){x, y, guard, gate});
     put_quad(arrays, arrays->anchors, index, (double[]){z.x, z.y, z.exponent, skip_count});
     if (arrays->folds) {
@@ -131,32 +145,52 @@ static void put_point(const Arrays *arrays, Orbit orbit, uint32_t step, size_t i
     }
 }
 
-static bool put_orbit(const Arrays *arrays, Orbit orbit, size_t base, Map map, DetailSpec detail,
-                      const Monitor *monitor, Error *err)
+/* The last calms of a share depend on the first points of the next. */
+static void put_share(void *context, int share)
 {
+    const Batch *batch = context;
+    const Arrays *arrays = batch->arrays;
+    Orbit orbit = batch->orbit;
+    const uint32_t lag = CALM_LENGTH - 1;
+    uint32_t first = batch->first + (uint32_t)share * SHARE_POINTS;
+    uint32_t end = first + SHARE_POINTS;
+    CalmWindow window = calm_window(batch->power, orbit.escape_radius);
+    for (uint32_t step = first; step < end + lag && step <= orbit.length; step++) {
+        put_point(arrays, orbit, step, batch->base + step, &window, step < end);
+        if (step >= first + lag && step > lag)
+            arrays->calms[batch->base + step - lag] = calm_range(&window);
+    }
+}
+
+static bool put_orbit(Batch batch, DetailSpec detail, Pool *pool, const Monitor *monitor,
+                      Error *err)
+{
+    Trail *trails = batch.arrays->trails;
     Trace trace = trace_start(false);
-    CalmWindow window = calm_window(map.power, orbit.escape_radius);
-    for (uint32_t step = 0; step <= orbit.length; step++) {
-        if (step % 65536 == 0 && !monitor_report(monitor, "skip table", 1, err))
+    for (; batch.first <= batch.orbit.length; batch.first += BATCH_POINTS) {
+        if (!monitor_report(monitor, "skip table", 1, err))
             return false;
-        put_point(arrays, orbit, step, base + step, &window);
-        if (arrays->trails) {
-            WideComplex z = orbit.points[step];
+        uint32_t left = batch.orbit.length + 1 - batch.first;
+        uint32_t count = left < BATCH_POINTS ? left : BATCH_POINTS;
+        pool_run(pool, (int)((count + SHARE_POINTS - 1) / SHARE_POINTS), put_share, &batch);
+        for (uint32_t step = batch.first; trails && step < batch.first + count; step++) {
+            WideComplex z = batch.orbit.points[step];
             trace = trace_visit(trace, detail, pair(z.x, z.y), z.exponent, false);
-            arrays->trails[base + step] = (Trail){(float)trace.stripe, (float)trace.trap};
+            trails[batch.base + step] = (Trail){(float)trace.stripe, (float)trace.trap};
         }
     }
     return true;
 }
 
 static bool pack_spans(PackedTable *packed, const Orbit *orbits, int orbit_count, Map map,
-                       TableSpec spec, SpanList *list, const Monitor *monitor, Error *err)
+                       TableSpec spec, SpanList *list, Pool *pool, const Monitor *monitor,
+                       Error *err)
 {
     uint32_t points = 0;
     uint32_t start = 0;
     for (int i = 0; i < orbit_count; points += orbits[i++].length + 1) {
         start = points;
-        if (!spans_find(list, orbits[i], map, start, spec.log2_epsilon, monitor, err))
+        if (!spans_find(list, orbits[i], map, start, spec.log2_epsilon, pool, monitor, err))
             return false;
     }
     Arrays arrays;
@@ -172,17 +206,32 @@ static bool pack_spans(PackedTable *packed, const Orbit *orbits, int orbit_count
 
     put_skips(&arrays, list, points);
     for (int i = 0; i < orbit_count; i++)
-        if (!put_orbit(&arrays, orbits[i], i ? start : 0, map, spec.detail, monitor, err))
+        if (!put_orbit((Batch){&arrays, orbits[i], map.power, i ? start : 0, 0}, spec.detail, pool,
+                       monitor, err))
             return false;
     return true;
 }
 
+static int useful_threads(const Orbit *orbits, int orbit_count, int allowed)
+{
+    uint32_t steps = 0;
+    for (int i = 0; i < orbit_count; i++)
+        steps += orbits[i].length;
+    int threads = 1;
+    while (threads < allowed && threads < MOST_THREADS &&
+           steps / STEPS_PER_THREAD > (uint32_t)threads)
+        threads++;
+    return threads;
+}
+
 bool table_pack(PackedTable *packed, const Orbit *orbits, int orbit_count, Map map, TableSpec spec,
-                const Monitor *monitor, Error *err)
+                int threads, const Monitor *monitor, Error *err)
 {
     SpanList list = {0};
     *packed = (PackedTable){0};
-    bool ok = pack_spans(packed, orbits, orbit_count, map, spec, &list, monitor, err);
+    Pool *pool = pool_create(useful_threads(orbits, orbit_count, threads), err);
+    bool ok = pool && pack_spans(packed, orbits, orbit_count, map, spec, &list, pool, monitor, err);
+    pool_destroy(pool);
     free(list.spans);
     return ok;
 }

@@ -17,9 +17,10 @@ typedef struct {
     Table table; /* points into the block */
 } PackedTable;
 
-/* The orbit of 0 comes first. Pixels start on the last orbit. The caller frees `packed->block`. */
+/* The orbit of 0 comes first. Pixels start on the last orbit. The caller frees `packed->block`.
+ * The table is the same however many threads are allowed. */
 bool table_pack(PackedTable *packed, const Orbit *orbits, int orbit_count, Map map, TableSpec spec,
-                const Monitor *monitor, Error *err);
+                int threads, const Monitor *monitor, Error *err);
 
 /* The table within a copy of the block. */
 Table table_in_copy(const PackedTable *packed, const void *copy);

@@ -12,6 +12,9 @@
 /* Points with a smaller exponent are dips. */
 #define DIP_EXPONENT (-6)
 #define UNCROSSABLE INT32_MAX
+/* Leaves are made a batch at a time, by threads that each take a share of it. */
+#define BATCH_LEAVES 4096
+#define SHARE_LEAVES 256
 
 typedef struct {
     Orbit orbit;
@@ -20,6 +23,8 @@ typedef struct {
     double log2_linear_share; /* an offset below this share of |Z| makes a step linear */
     SpanList *list;
     SpanList open; /* a stack of consecutive spans that may yet be joined */
+    Span *leaves;
+    int leaf_count;
 } Builder;
 
 static bool push(SpanList *list, Span span, Error *err)
@@ -79,18 +84,42 @@ static inline void absorb_step(const Builder *builder, Span *span, double next_l
     span->b = wide_product(slope, span->b);
 }
 
+/* Gives the next batch of leaves their starts and lengths. Returns where the last one ends. */
+static uint32_t mark_leaves(Builder *builder, uint32_t start)
+{
+    int count = 0;
+    for (; count < BATCH_LEAVES && start < builder->orbit.length; count++) {
+        uint32_t length = 1;
+        while (length < LEAF_LENGTH && depth_at(builder, start + length) == 0)
+            length++;
+        builder->leaves[count] = (Span){.start = start, .length = length};
+        start += length;
+    }
+    builder->leaf_count = count;
+    return start;
+}
+
 /* A leaf is short and has no dip inside, so its mantissas stay in range until its end. */
-__attribute__((flatten)) static Span make_leaf(const Builder *builder, uint32_t start)
+__attribute__((flatten)) static Span make_leaf(const Builder *builder, uint32_t start,
+                                               uint32_t length)
 {
     Span span = {WIDE_IDENTITY, WIDE_IDENTITY, INFINITY, INFINITY, INFINITY, start, 1};
-    for (; span.length < LEAF_LENGTH && depth_at(builder, start + span.length) == 0;
-         span.length++) {
+    for (; span.length < length; span.length++) {
         absorb_step(builder, &span, INFINITY);
         span.b = wide_sum(span.b, WIDE_IDENTITY);
     }
     span.a = wide_normalised(span.a);
     span.b = wide_normalised(span.b);
     return span;
+}
+
+static void make_leaves(void *context, int share)
+{
+    const Builder *builder = context;
+    Span *leaves = builder->leaves;
+    int first = share * SHARE_LEAVES;
+    for (int i = first; i < first + SHARE_LEAVES && i < builder->leaf_count; i++)
+        leaves[i] = make_leaf(builder, leaves[i].start, leaves[i].length);
 }
 
 static Span join(const Builder *builder, Span first, const Span *second)
@@ -129,19 +158,38 @@ static bool join_open_spans(Builder *builder, int32_t end_depth, Error *err)
     return true;
 }
 
-bool spans_find(SpanList *list, Orbit orbit, Map map, uint32_t base, int log2_epsilon,
+static bool join_leaves(Builder *builder, Error *err)
+{
+    for (int i = 0; i < builder->leaf_count; i++) {
+        Span leaf = builder->leaves[i];
+        if (!emit(builder, leaf, err) || !push(&builder->open, leaf, err) ||
+            !join_open_spans(builder, depth_at(builder, leaf.start + leaf.length), err))
+            return false;
+    }
+    return true;
+}
+
+bool spans_find(SpanList *list, Orbit orbit, Map map, uint32_t base, int log2_epsilon, Pool *pool,
                 const Monitor *monitor, Error *err)
 {
-    /* The term left out is (p - 1) d / 2Z of the linear one. */
-    Builder builder = {orbit, map, base, log2_epsilon + log2(2.0 / (map.power - 1)), list, {0}};
+    Builder builder = {
+        .orbit = orbit,
+        .map = map,
+        .base = base,
+        /* The term left out is (p - 1) d / 2Z of the linear one. */
+        .log2_linear_share = log2_epsilon + log2(2.0 / (map.power - 1)),
+        .list = list,
+        .leaves = memory_resize(NULL, BATCH_LEAVES, sizeof(Span)),
+    };
     bool ok = true;
     for (uint32_t index = 0; ok && index < orbit.length;) {
-        Span leaf = make_leaf(&builder, index);
-        index += leaf.length;
-        ok = emit(&builder, leaf, err) && push(&builder.open, leaf, err) &&
-             join_open_spans(&builder, depth_at(&builder, index), err) &&
+        index = mark_leaves(&builder, index);
+        pool_run(pool, (builder.leaf_count + SHARE_LEAVES - 1) / SHARE_LEAVES, make_leaves,
+                 &builder);
+        ok = join_leaves(&builder, err) &&
              monitor_report(monitor, "skip table", (double)index / orbit.length, err);
     }
+    free(builder.leaves);
     free(builder.open.spans);
     return ok;
 }

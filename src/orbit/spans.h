@@ -1,6 +1,7 @@
 /* Finds the stretches of a reference orbit that small offsets can cross in one step. */
 #pragma once
 
+#include "base/pool.h"
 #include "orbit/reference.h"
 
 /* No span crosses step 2^21, 2^23, 2^25 and so on. An orbit that is extended from one of these to
@@ -29,5 +30,5 @@ typedef struct {
 
 /* Appends the spans of `orbit`, whose first point has the index `base`. Each step that they replace
  * leaves out a term of at most 2^log2_epsilon of the offset. */
-bool spans_find(SpanList *list, Orbit orbit, Map map, uint32_t base, int log2_epsilon,
+bool spans_find(SpanList *list, Orbit orbit, Map map, uint32_t base, int log2_epsilon, Pool *pool,
                 const Monitor *monitor, Error *err);

@@ -14,8 +14,9 @@ static GuideResult reach(Guide *guide, double radius, uint32_t length)
 {
     GuideResult result;
     Error err = {0};
-    assert_ok(guide_reach(guide, &(GuideGoal){radius, length, TABLE, length}, &result, NULL, &err),
-              err);
+    assert_ok(
+        guide_reach(guide, &(GuideGoal){radius, length, TABLE, length, 1}, &result, NULL, &err),
+        err);
     return result;
 }
 
@@ -61,9 +62,9 @@ static void an_orbit_beyond_the_memory_is_refused_before_any_work(void **state)
     Guide *guide = guide_create(&scene, (Offset){0, 0}, 0);
     GuideResult result;
     Error err = {0};
-    assert_false(
-        guide_reach(guide, &(GuideGoal){scene_radius(&scene), 1 << 25, TABLE, SCENE_MAX_ITERATIONS},
-                    &result, NULL, &err));
+    assert_false(guide_reach(
+        guide, &(GuideGoal){scene_radius(&scene), 1 << 25, TABLE, SCENE_MAX_ITERATIONS, 1}, &result,
+        NULL, &err));
     assert_non_null(strstr(err.message, "memory"));
     guide_destroy(guide);
     scene_release(&scene);
@@ -77,7 +78,7 @@ static void a_worker_can_be_stopped_in_the_middle(void **state)
     Guide *guide = guide_create(&scene, (Offset){0, 0}, 0);
     Error err = {0};
     Worker *worker =
-        worker_start(guide, &(GuideGoal){scene_radius(&scene), 1000000, TABLE, 1000000}, &err);
+        worker_start(guide, &(GuideGoal){scene_radius(&scene), 1000000, TABLE, 1000000, 1}, &err);
     assert_ok(worker, err);
     while (worker_progress(worker) == 0)
         assert_false(worker_wait(worker, 1));
