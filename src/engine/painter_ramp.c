@@ -58,14 +58,14 @@ static Survey survey_counts(const Count *sorted, int count)
 
 static double smooth_step(double t)
 {
-    t = t < 0 ? 0 : t > 1 ? 1 : t;
-    return t * t * (3 - 2 * t);
+    return t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * t);
 }
 
 /* From -1 to 1 and back in each unit of phase; nearly a cosine. */
 static double wave(double phase)
 {
-    return 2 * smooth_step(fabs(2 * (phase - (double)(int64_t)phase) - 1)) - 1;
+    double t = fabs(2 * (phase - (double)(int64_t)phase) - 1);
+    return t * t * (6 - 4 * t) - 1;
 }
 
 /* How much of a ripple shows where `finest` is the scale of the counts. Both are log2 of a length.
@@ -142,23 +142,46 @@ static double position_of(const Look *look, const Survey *survey, double count)
            transfer_in_view(look->mapping, survey, survey->high);
 }
 
+/* The automatic mapping is as good as straight over a small share of the spread, which near the
+ * base holds many knots. */
+static double straight_stretch(const Look *look, const Survey *survey)
+{
+    return look->mapping == MAPPING_AUTO ? fmin(survey->spread, survey->low) / 128 : 0;
+}
+
+static RampPiece piece_between(double start, double end)
+{
+    double rise = fabs(end - start) < STEEPEST_RISE ? end - start : STEEPEST_RISE;
+    return (RampPiece){(float)(start - floor(start)), (float)rise};
+}
+
 /* From the base outwards, as far as the knot beyond `last`. */
 static void fill_side(const Look *look, const Survey *survey, double base, double last,
                       RampPiece *pieces)
 {
-    double distance = 0;
-    double start = look->density * position_of(look, survey, base) + look->shift;
-    for (int knot = 0; knot < RAMP_SIDE; knot++) {
-        double end = start;
-        if (distance < fabs(last - base)) {
-            distance = ramp_knot_distance(knot + 1);
-            double count = base + copysign(distance, last - base);
-            end = look->density * position_of(look, survey, count) + look->shift;
+    double straight = straight_stretch(look, survey);
+    double position = look->density * position_of(look, survey, base) + look->shift;
+    int knot = 0;
+    for (double near = 0; knot < RAMP_SIDE && near < fabs(last - base);) {
+        int end = knot + 1;
+        while (end < RAMP_SIDE && ramp_knot_distance(end + 1) - near < straight)
+            end++;
+        double far = ramp_knot_distance(end);
+        double start = position;
+        double finish =
+            look->density * position_of(look, survey, base + copysign(far, last - base)) +
+            look->shift;
+        double slope = (finish - start) / (far - near);
+        for (; knot < end; knot++) {
+            double next =
+                knot + 1 == end ? finish : start + slope * (ramp_knot_distance(knot + 1) - near);
+            pieces[knot] = piece_between(position, next);
+            position = next;
         }
-        double rise = fabs(end - start) < STEEPEST_RISE ? end - start : STEEPEST_RISE;
-        pieces[knot] = (RampPiece){(float)(start - floor(start)), (float)rise};
-        start = end;
+        near = far;
     }
+    for (RampPiece flat = piece_between(position, position); knot < RAMP_SIDE; knot++)
+        pieces[knot] = flat;
 }
 
 Count ramp_build(const Look *look, const Count *sorted, int count, uint64_t limit,
