@@ -119,6 +119,19 @@ def test_a_long_export_lets_the_user_go_on_and_can_be_cancelled(window, fatou):
     assert not list(fatou.folder.iterdir())
 
 
+def test_a_click_on_export_counts_though_an_export_ends_during_it(window, fatou):
+    view = window(*PLANE, size=SIZE)
+    open_export(view)
+    view.enter(FIELD, 196, "2500x2500")
+    view.click(160, 383)
+    view.until(lambda: list(fatou.folder.iterdir()))
+    view.xdotool("mousedown", 1)
+    view.hear("saved")
+    view.xdotool("mouseup", 1)
+    view.until(lambda: view.said().count("saved") == 2)
+    assert len(list(fatou.folder.glob("*.png"))) == 2
+
+
 def test_hidpi_doubles_the_panel_and_keeps_the_wheel_on_the_pointer(window, fatou):
     with own_display("-screen", "0", "1440x800x24") as display:
         try:

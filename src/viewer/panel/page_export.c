@@ -115,8 +115,8 @@ void page_export(Viewer *viewer)
     widget_label(ui, "Name", "a name or a path; an ending such as .kfr picks that format");
     field_text(ui, "the date and time", CONTROL_WIDTH, &form->name);
     ui_space(1, 0);
-    if (widget_button(ui, viewer->exports.errand.active ? "Export next" : "Export", CONTENT_WIDTH,
-                      BUTTON_MAIN) &&
+    const char *action = viewer->exports.errand.active ? "Export next" : "Export";
+    if (widget_changing_button(ui, "Export", action, CONTENT_WIDTH, BUTTON_MAIN) &&
         !panel->draft.problem)
         begin_export(viewer);
     if (!viewer->exports.errand.active)

@@ -78,7 +78,8 @@ void widget_label(Ui *ui, const char *text, const char *help)
     ui_same_line(0);
 }
 
-bool widget_button(Ui *ui, const char *text, double width, ButtonStyle style)
+bool widget_changing_button(Ui *ui, const char *id, const char *text, double width,
+                            ButtonStyle style)
 {
     static const struct {
         uint32_t fill, hovered, text;
@@ -88,11 +89,16 @@ bool widget_button(Ui *ui, const char *text, double width, ButtonStyle style)
         [BUTTON_MAIN] = {COLOUR_ACCENT, COLOUR_ACCENT_HOVERED, COLOUR_ON_ACCENT},
         [BUTTON_QUIET] = {0, COLOUR_WELL_HOVERED, COLOUR_DIM},
     };
-    Area area = ui_area(text, width, ROW_HEIGHT);
+    Area area = ui_area(id, width, ROW_HEIGHT);
     ui_fill(ui, area.box, WELL_RADIUS, area.hovered ? looks[style].hovered : looks[style].fill);
     widget_text(ui, area.box, 0.5, style == BUTTON_MAIN ? FONT_BOLD : FONT_BODY, looks[style].text,
                 text);
     return area.clicked;
+}
+
+bool widget_button(Ui *ui, const char *text, double width, ButtonStyle style)
+{
+    return widget_changing_button(ui, text, text, width, style);
 }
 
 bool widget_switch(Ui *ui, const char *id, bool *on)

@@ -28,6 +28,9 @@ void widget_label(Ui *ui, const char *text, const char *help);
 typedef enum { BUTTON_PLAIN, BUTTON_CHOSEN, BUTTON_MAIN, BUTTON_QUIET } ButtonStyle;
 
 bool widget_button(Ui *ui, const char *text, double width, ButtonStyle style);
+/* A click counts even if the text changes between the press and the release. */
+bool widget_changing_button(Ui *ui, const char *id, const char *text, double width,
+                            ButtonStyle style);
 bool widget_switch(Ui *ui, const char *id, bool *on);
 /* `share` runs from 0 to 1. */
 bool widget_slider(Ui *ui, double width, double *share);
