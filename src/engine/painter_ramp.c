@@ -64,8 +64,7 @@ static double smooth_step(double t)
 /* From -1 to 1 and back in each unit of phase; nearly a cosine. */
 static double wave(double phase)
 {
-    double t = fabs(2 * (phase - (double)(int64_t)phase) - 1);
-    return t * t * (6 - 4 * t) - 1;
+    return 2 * smooth_step(fabs(2 * (phase - (double)(int64_t)phase) - 1)) - 1;
 }
 
 /* How much of a ripple shows where `finest` is the scale of the counts. Both are log2 of a length.

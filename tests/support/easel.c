@@ -5,8 +5,6 @@
 #include <complex.h>
 #include <stdlib.h>
 
-#define EASEL_LIMIT 1000000000000U
-
 typedef struct {
     const Easel *easel;
     Painter *painter;
@@ -97,7 +95,8 @@ void *easel_pixels(const Easel *easel, PixelFormat format, int *wanted)
     Error *err = &sitting.err;
     double aspect = (double)easel->width / easel->height;
     Samples probe = sample(&sitting, painter_probe_lattice(&scene.look, aspect), NULL);
-    assert_ok(painter_prepare(sitting.painter, &scene.look, &probe, EASEL_LIMIT, err), *err);
+    assert_ok(painter_prepare(sitting.painter, &scene.look, &probe, SCENE_MAX_ITERATIONS, err),
+              *err);
 
     PaintTarget target = {easel->top, easel->rows ? easel->rows : easel->height, format, NULL};
     size_t bytes = (size_t)easel->width * (size_t)target.rows * pixel_bytes(format);

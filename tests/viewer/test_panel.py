@@ -88,6 +88,13 @@ def open_export(view):
     view.until(lambda: view.screenshot().getpixel((40, 383)) == (0xF4, 0xB8, 0x60))
 
 
+def begin_export(view, fatou, size):
+    open_export(view)
+    view.enter(FIELD, 196, size)
+    view.click(160, 383)
+    view.until(lambda: list(fatou.folder.iterdir()))
+
+
 def test_export_takes_what_the_crop_guide_shows(window, fatou):
     view = window(*PLANE, size=SIZE)
     open_export(view)
@@ -103,10 +110,7 @@ def test_export_takes_what_the_crop_guide_shows(window, fatou):
 
 def test_a_long_export_lets_the_user_go_on_and_can_be_cancelled(window, fatou):
     view = window(*PLANE, size=SIZE)
-    open_export(view)
-    view.enter(FIELD, 196, "150000x150000")
-    view.click(160, 383)
-    view.until(lambda: list(fatou.folder.iterdir()))
+    begin_export(view, fatou, "150000x150000")
     view.key("plus")
     view.scene(lambda scene: float(scene["zoom"]) > 2)
     view.click(160, 423)
@@ -121,10 +125,7 @@ def test_a_long_export_lets_the_user_go_on_and_can_be_cancelled(window, fatou):
 
 def test_a_click_on_export_counts_though_an_export_ends_during_it(window, fatou):
     view = window(*PLANE, size=SIZE)
-    open_export(view)
-    view.enter(FIELD, 196, "2500x2500")
-    view.click(160, 383)
-    view.until(lambda: list(fatou.folder.iterdir()))
+    begin_export(view, fatou, "2500x2500")
     view.xdotool("mousedown", 1)
     view.hear("saved")
     view.xdotool("mouseup", 1)

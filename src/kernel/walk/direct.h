@@ -85,7 +85,7 @@ KERNEL_FN Mask has_returned(const Strand *strand, const Task *task, Pair z)
     return lanes_less(pair_distance(z, strand->mark), lanes_of(task->cycle_tolerance));
 }
 
-/* The quick batches below are for vectors. A GPU has its own, in cuda/walk_packed.cuh. */
+/* The quick batches below are for vectors. A GPU has its own, in cuda/sample.cuh. */
 KERNEL_FN bool direct_is_careful(const Task *task, Variant variant)
 {
     return LANE_COUNT == 1 || variant.details || !task->may_overshoot;
