@@ -14,7 +14,7 @@
 #define MOST_DIGITS 240
 /* The columns left out cost no more of the last digit than this. */
 #define LOST_BITS 8
-/* Of c, and of a point that has not escaped. */
+/* Before the point, in c and in any z that is squared, so that z^2 + c fits digit 0. */
 #define MOST_WHOLE_BITS 24
 
 __extension__ typedef __int128 Column;
@@ -32,6 +32,7 @@ typedef struct {
 
 struct Quadratic {
     long last; /* the digits of z beyond this one count as 0 */
+    bool real; /* the orbit never leaves the real axis */
     Digit *c;
     Factor z[];
 };
@@ -87,6 +88,7 @@ Quadratic *quadratic_create(const ReferenceDesc *desc, long most_bits)
     long last = last_digit(most_bits);
     Quadratic *orbit = memory_zeroed(1, sizeof *orbit + ((size_t)last + 2) * sizeof(Factor));
     orbit->last = last;
+    orbit->real = mpfr_zero_p(desc->c_im) && (!desc->start_im || mpfr_zero_p(desc->start_im));
     orbit->c = read_digits(desc->c_re, desc->c_im, last);
     if (desc->start_re) {
         Digit *start = read_digits(desc->start_re, desc->start_im, last);
@@ -121,6 +123,14 @@ static inline void add_column(const Factor *a, const Factor *b, Column *re, Colu
     }
 }
 
+static inline void add_real_column(const Factor *a, const Factor *b, Column *re)
+{
+    for (; a < b; a++, b--)
+        *re += (Column)a->twice_x * b->x;
+    if (a == b)
+        *re += (Column)a->x * a->x;
+}
+
 /* Returns the column's digit, and leaves its carry. */
 static inline int64_t split_column(Column *column)
 {
@@ -129,23 +139,41 @@ static inline int64_t split_column(Column *column)
     return (int64_t)(raised & (BASE - 1)) - BASE / 2;
 }
 
-/* No column reads a digit beyond its own, so each result can replace one. The first column is there
- * for its carry. */
-void quadratic_step(Quadratic *orbit, long bits)
+/* No column reads a digit beyond its own, so each result can replace one. Column last + 1 is
+ * computed only for its carry. The digits of z beyond `held` count as 0. */
+static void step_complex(Factor *z, const Digit *c, long held, long last)
 {
-    long held = orbit->last;
-    orbit->last = last_digit(bits);
-    Factor *z = orbit->z;
-    const Digit *c = orbit->c;
     Column re = 0;
     Column im = 0;
-    for (long k = orbit->last + 1; k >= 0; k--) {
+    for (long k = last + 1; k >= 0; k--) {
         re += c[k].x;
         im += c[k].y;
         long outer = k < held ? k : held;
         add_column(&z[k - outer], &z[outer], &re, &im);
         z[k] = as_factor(split_column(&re), split_column(&im));
     }
+}
+
+/* The same, with a third of the multiplications. */
+static void step_real(Factor *z, const Digit *c, long held, long last)
+{
+    Column re = 0;
+    for (long k = last + 1; k >= 0; k--) {
+        re += c[k].x;
+        long outer = k < held ? k : held;
+        add_real_column(&z[k - outer], &z[outer], &re);
+        z[k] = as_factor(split_column(&re), 0);
+    }
+}
+
+void quadratic_step(Quadratic *orbit, long bits)
+{
+    long held = orbit->last;
+    orbit->last = last_digit(bits);
+    if (orbit->real)
+        step_real(orbit->z, orbit->c, held, orbit->last);
+    else
+        step_complex(orbit->z, orbit->c, held, orbit->last);
 }
 
 WideComplex quadratic_point(const Quadratic *orbit)

@@ -11,18 +11,30 @@ static void assert_point(WideComplex z, double x, double y, double tolerance)
     assert_true(hypot(ldexp(z.x, z.exponent) - x, ldexp(z.y, z.exponent) - y) <= tolerance);
 }
 
-/* With c = 0, e^i goes to e^(2^n i), and each step doubles any error. */
-static void follow_the_circle(long bits)
+/* Each step doubles the angle, and any error in it: of e^(i angle) when c is 0, and of the real
+ * 2 cos(angle) when c is -2. */
+static void set_point(mpfr_ptr x, mpfr_ptr y, mpfr_srcptr angle, int c)
+{
+    mpfr_sin_cos(y, x, angle, MPFR_RNDN);
+    if (c == -2) {
+        mpfr_mul_ui(x, x, 2, MPFR_RNDN);
+        mpfr_set_zero(y, 1);
+    }
+}
+
+static void follow_the_angle(int c, long bits)
 {
     mpfr_t x;
     mpfr_t y;
     mpfr_t angle;
+    mpfr_t c_re;
     mpfr_t zero;
-    mpfr_inits2(bits + 64, x, y, angle, zero, (mpfr_ptr)NULL);
+    mpfr_inits2(bits + 64, x, y, angle, c_re, zero, (mpfr_ptr)NULL);
+    mpfr_set_si(c_re, c, MPFR_RNDN);
     mpfr_set_ui(zero, 0, MPFR_RNDN);
     mpfr_set_ui(angle, 1, MPFR_RNDN);
-    mpfr_sin_cos(y, x, angle, MPFR_RNDN);
-    ReferenceDesc desc = {ORBIT_OF_POINT, {.power = 2}, zero, zero, x, y, 4, 0};
+    set_point(x, y, angle, c);
+    ReferenceDesc desc = {ORBIT_OF_POINT, {.power = 2}, c_re, zero, x, y, 4, 0};
     assert_true(quadratic_suits(&desc, bits));
     Quadratic *quadratic = quadratic_create(&desc, bits);
     FixedOrbit *fixed = fixed_create(&desc, bits);
@@ -33,7 +45,7 @@ static void follow_the_circle(long bits)
         fixed_step(fixed, bits - n);
     }
     mpfr_mul_2si(angle, angle, steps, MPFR_RNDN);
-    mpfr_sin_cos(y, x, angle, MPFR_RNDN);
+    set_point(x, y, angle, c);
     double re = mpfr_get_d(x, MPFR_RNDN);
     double im = mpfr_get_d(y, MPFR_RNDN);
     double tolerance = ldexp((double)steps, -VISIBLE_BITS);
@@ -42,16 +54,18 @@ static void follow_the_circle(long bits)
 
     quadratic_destroy(quadratic);
     fixed_destroy(fixed);
-    mpfr_clears(x, y, angle, zero, (mpfr_ptr)NULL);
+    mpfr_clears(x, y, angle, c_re, zero, (mpfr_ptr)NULL);
 }
 
 static void a_step_keeps_the_bits_asked_for(void **state)
 {
     (void)state;
-    for (long bits = 64; bits < 200; bits++)
-        follow_the_circle(bits);
-    follow_the_circle(3000);
-    follow_the_circle(11000);
+    for (int c = -2; c <= 0; c += 2) {
+        for (long bits = 64; bits < 200; bits++)
+            follow_the_angle(c, bits);
+        follow_the_angle(c, 3000);
+        follow_the_angle(c, 11000);
+    }
 }
 
 static void a_point_beside_zero_keeps_its_size(void **state)
