@@ -11,6 +11,8 @@
 #define RIPPLE_HEIGHT 0.24    /* in turns of the palette */
 #define RIPPLE_FADE 3.0       /* octaves */
 #define GOLDEN_RATIO 0.618034 /* keeps the ripples out of step */
+/* It is as good as straight over this share of the spread, which near the base holds many knots. */
+#define STRAIGHT_SHARE (1.0 / 128)
 
 /* The escaped counts in view. Each figure is a mean over many ranks, so it moves smoothly as
  * samples enter and leave the view. */
@@ -141,11 +143,9 @@ static double position_of(const Look *look, const Survey *survey, double count)
            transfer_in_view(look->mapping, survey, survey->high);
 }
 
-/* The automatic mapping is as good as straight over a small share of the spread, which near the
- * base holds many knots. */
 static double straight_stretch(const Look *look, const Survey *survey)
 {
-    return look->mapping == MAPPING_AUTO ? fmin(survey->spread, survey->low) / 128 : 0;
+    return look->mapping == MAPPING_AUTO ? STRAIGHT_SHARE * fmin(survey->spread, survey->low) : 0;
 }
 
 static RampPiece piece_between(double start, double end)
@@ -162,18 +162,19 @@ static void fill_side(const Look *look, const Survey *survey, double base, doubl
     double position = look->density * position_of(look, survey, base) + look->shift;
     int knot = 0;
     for (double near = 0; knot < RAMP_SIDE && near < fabs(last - base);) {
-        int end = knot + 1;
-        while (end < RAMP_SIDE && ramp_knot_distance(end + 1) - near < straight)
-            end++;
-        double far = ramp_knot_distance(end);
+        int far_knot = knot + 1;
+        while (far_knot < RAMP_SIDE && ramp_knot_distance(far_knot + 1) - near < straight)
+            far_knot++;
+        double far = ramp_knot_distance(far_knot);
         double start = position;
         double finish =
             look->density * position_of(look, survey, base + copysign(far, last - base)) +
             look->shift;
         double slope = (finish - start) / (far - near);
-        for (; knot < end; knot++) {
-            double next =
-                knot + 1 == end ? finish : start + slope * (ramp_knot_distance(knot + 1) - near);
+        for (; knot < far_knot; knot++) {
+            double next = knot + 1 == far_knot
+                              ? finish
+                              : start + slope * (ramp_knot_distance(knot + 1) - near);
             pieces[knot] = piece_between(position, next);
             position = next;
         }
