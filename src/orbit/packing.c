@@ -118,6 +118,7 @@ static double gate_at(const Arrays *arrays, size_t index)
     return quick_exp2((int)exponent);
 }
 
+/* Admits the point to the window and, if `stored`, writes it with no calm as yet. */
 static void put_point(const Arrays *arrays, Orbit orbit, uint32_t step, size_t index,
                       CalmWindow *window, bool stored)
 {
@@ -145,7 +146,8 @@ static void put_point(const Arrays *arrays, Orbit orbit, uint32_t step, size_t i
     }
 }
 
-/* The last calms of a share depend on the first points of the next. */
+/* The last calms of a share depend on the first points of the next. The orbit's first point has no
+ * calm, nor have those too near its end. */
 static void put_share(void *context, int share)
 {
     const Batch *batch = context;

@@ -34,11 +34,13 @@ static void threads_change_nothing(void **state)
     const Table *b = &shared.table;
     size_t points = LENGTH + 1;
     assert_memory_equal(a->points, b->points, points * sizeof(double[4]));
+    assert_memory_equal(a->anchors, b->anchors, points * sizeof(double[4]));
     assert_memory_equal(a->calms, b->calms, points * sizeof(Calm));
     assert_memory_equal(a->trails, b->trails, points * sizeof(Trail));
     assert_memory_equal(a->first_skips, b->first_skips, (points + 1) * sizeof(uint32_t));
     size_t skips = a->first_skips[points];
     assert_memory_equal(a->limits, b->limits, skips * sizeof(SkipLimit));
+    assert_memory_equal(a->skips, b->skips, skips * sizeof(Skip));
     assert_memory_equal(a->columns, b->columns, skips * sizeof(double[4]));
     free(alone.block);
     free(shared.block);
