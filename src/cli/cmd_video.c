@@ -116,7 +116,6 @@ static bool read_request(const Invocation *invocation, Request *request, Error *
     VideoDesc *desc = &request->desc;
     desc->job = (VideoJob){.scene = scene, .seconds = 30, .fps = 60};
     desc->precision = invocation->precision;
-    desc->threads = invocation->device.threads;
     return read_timing(invocation, &desc->job, err) && read_motion(invocation, request, err) &&
            read_shard(invocation, desc, err) && read_output(invocation, desc, err);
 }

@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "base/pool.h"
 #include "export/chore.h"
 #include "export/film.h"
 #include "export/job_folder.h"
@@ -132,7 +131,7 @@ static bool write_pngs(Video *video, Error *err)
     for (int frame = first; frame < end; frame++)
         video->to_do += !job_folder_has_frame(video->folder, frame);
 
-    size_t threads = (size_t)(desc->threads ? desc->threads : pool_usable_cores());
+    size_t threads = (size_t)desc->device->host_threads;
     size_t affordable = SLOT_BYTES / frame_bytes(video);
     bool ok = prepare_drawing(video, 1 + (int)(threads < affordable ? threads : affordable), err);
     for (int frame = first; ok && frame < end; frame++)

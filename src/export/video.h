@@ -18,7 +18,6 @@ typedef struct {
     int crf;
     /* Unless `shards` is 0, only draws share `shard`, from 1 to `shards`, of the frames as PNGs. */
     int shard, shards;
-    int threads; /* that compress PNGs; 0 uses every core */
     const Monitor *monitor;
 } VideoDesc;
 
