@@ -10,7 +10,8 @@ ROOT = Path(__file__).resolve().parent.parent
 USES = {
     "base": [],
     "kernel": [],
-    "scene": ["base", "kernel"],
+    "formula": ["base", "kernel"],
+    "scene": ["formula"],
     "orbit": ["scene"],
     "backend": ["base", "kernel"],
     "cuda": ["backend"],

@@ -176,7 +176,7 @@ Scene import_blank_scene(void)
 bool import_map(Scene *scene, Map map)
 {
     for (int i = 0; i < formula_count; i++) {
-        const Formula *formula = &formulas[i];
+        const NamedFormula *formula = &formulas[i];
         if (formula->re == map.re && formula->im == map.im && map.power >= 2 &&
             map.power <= formula->max_power) {
             scene->formula = i;

@@ -11,7 +11,7 @@ typedef struct {
     Fold re, im;
     const char *home_re, *home_im, *home_zoom; /* frames the parameter plane at power 2 */
     bool home_mirror;
-} Formula;
+} NamedFormula;
 
-extern const Formula formulas[];
+extern const NamedFormula formulas[];
 extern const int formula_count;

@@ -35,7 +35,7 @@ void scene_release(Scene *scene)
 
 bool scene_check(const Scene *scene, Error *err)
 {
-    const Formula *formula = &formulas[scene->formula];
+    const NamedFormula *formula = &formulas[scene->formula];
     if (scene->power >= 2 && scene->power <= formula->max_power)
         return true;
     if (formula->max_power == 2)
@@ -47,6 +47,6 @@ bool scene_check(const Scene *scene, Error *err)
 
 Map scene_map(const Scene *scene)
 {
-    const Formula *formula = &formulas[scene->formula];
+    const NamedFormula *formula = &formulas[scene->formula];
     return (Map){.power = scene->power, .re = formula->re, .im = formula->im};
 }

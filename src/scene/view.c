@@ -270,9 +270,9 @@ Affine view_between(const Scene *from, const Scene *to)
 void view_go_home(Scene *scene)
 {
     /* Julia sets, and the parameter planes of higher powers, lie round 0. */
-    const Formula centred = {
+    const NamedFormula centred = {
         .home_re = "0", .home_im = "0", .home_zoom = scene->julia_re ? "1.5" : "1.35"};
-    const Formula *home =
+    const NamedFormula *home =
         scene->julia_re || scene->power > 2 ? &centred : &formulas[scene->formula];
     text_replace(&scene->re, text_copy(home->home_re));
     text_replace(&scene->im, text_copy(home->home_im));
