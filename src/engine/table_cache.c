@@ -37,6 +37,7 @@ typedef struct {
 
 struct TableCache {
     Device *device;
+    Pool *pool;      /* for the work; its threads outlast a view, as starting them takes time */
     CacheEntry held; /* whose table is on the device */
     Buffer block;
     BlaTable table;
@@ -100,6 +101,7 @@ void table_cache_destroy(TableCache *cache)
     buffer_release(cache->device, &cache->block);
     buffer_release(cache->device, &cache->work.block);
     device_close(cache->work.uploader);
+    pool_destroy(cache->pool);
     scene_release(&cache->followed);
     free(cache);
 }
@@ -207,7 +209,9 @@ static bool start_work(TableCache *cache, const TableRequest *request, Error *er
     TableWork *work = &cache->work;
     if (!work->uploader)
         work->uploader = cache->device->backend->open_sibling(cache->device, err);
-    if (!work->uploader)
+    if (work->uploader && !cache->pool)
+        cache->pool = pool_create(cache->device->host_threads, err);
+    if (!cache->pool)
         return false;
     bool live = request->reuse != REUSE_NONE;
     ReferenceSet *set = cache->held.set;
@@ -220,7 +224,7 @@ static bool start_work(TableCache *cache, const TableRequest *request, Error *er
                                         ? LIVE_LENGTH_FACTOR * request->limit
                                         : request->limit),
         .table = request->table,
-        .threads = cache->device->host_threads,
+        .pool = cache->pool,
         .bounded = request->bounded,
     };
     goal.device_room = device_room(cache, goal.length);

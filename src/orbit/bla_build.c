@@ -10,9 +10,6 @@
 /* Threads take a chunk's points in shares, which are long beside the few that each has to repeat.
  */
 #define SHARE_POINTS 4096U
-/* A thread is worth starting for each so many steps. Merging BLAs is serial, so few can help. */
-#define STEPS_PER_THREAD 16384
-#define MOST_THREADS 4
 /* Below the exponent of any offset, 0 included, and still whole in a float. */
 #define NEVER_VALID (4.0 * FLOATEXP_ZERO_EXPONENT)
 
@@ -238,27 +235,14 @@ static bool put_table(Build *build, BlaTable *table, Error *err)
     return true;
 }
 
-static int useful_threads(const BlaBuildDesc *desc)
-{
-    uint32_t steps = 0;
-    for (int i = 0; i < desc->orbit_count; i++)
-        steps += desc->orbits[i].length;
-    int threads = 1;
-    while (threads < desc->threads && threads < MOST_THREADS &&
-           steps / STEPS_PER_THREAD > (uint32_t)threads)
-        threads++;
-    return threads;
-}
-
 bool bla_build(BlaTable *table, const BlaBuildDesc *desc, const Monitor *monitor, Error *err)
 {
     Build build = {.desc = desc,
                    .monitor = monitor,
-                   .pool = pool_create(useful_threads(desc), err),
+                   .pool = desc->pool,
                    .rebase_ratio = rebase_ratio(desc->map.power)};
-    bool ok = build.pool && put_table(&build, table, err);
+    bool ok = put_table(&build, table, err);
     chunk_writer_release(&build.writer);
-    pool_destroy(build.pool);
     free(build.order);
     free(build.list.nodes);
     return ok;

@@ -1,6 +1,7 @@
 /* Builds a BlaTable: rounds orbits and their BLAs, once, into a device's memory. */
 #pragma once
 
+#include "base/pool.h"
 #include "orbit/bla_chunk.h"
 #include "orbit/reference.h"
 
@@ -10,7 +11,7 @@ typedef struct {
     /* The orbit of 0 comes first. Pixels start on the last. */
     const Orbit *orbits;
     int orbit_count;
-    int threads; /* the table is the same however many are allowed */
+    Pool *pool; /* the table is the same however many threads it has */
     const TableStore *store;
 } BlaBuildDesc;
 

@@ -29,7 +29,8 @@ struct Reference {
     FloatexpComplex *points;
     FloatexpParts *squares;
     size_t count, capacity, squares_capacity;
-    double peak_gains[32]; /* of the steps from 2^i + 1 to 2^(i + 1) */
+    size_t forgotten;      /* of the `count` points computed */
+    double peak_gains[64]; /* of the steps from 2^i + 1 to 2^(i + 1) */
     bool ended;
     double miss;
 };
@@ -44,7 +45,7 @@ static bool out_of_memory(const Reference *reference, Error *err)
 /* Where the point of this step is kept. */
 static size_t slot_of(const Reference *reference, size_t step)
 {
-    return reference->forgetful ? 0 : step;
+    return reference->forgetful ? 0 : step - reference->forgotten;
 }
 
 static bool make_room(Reference *reference, Error *err)
@@ -96,7 +97,7 @@ static double step(Reference *reference)
 {
     step_jacobian(reference);
     double gain = floatexp_log2_least_gain(reference->jacobian);
-    double *peak = &reference->peak_gains[31 - __builtin_clz((uint32_t)(reference->count - 1) | 1)];
+    double *peak = &reference->peak_gains[63 - __builtin_clzll((reference->count - 1) | 1)];
     *peak = larger(*peak, gain);
     double needed = larger(-(gain + reference->tolerance), STEPPER_LEAST_BITS);
     stepper_step(reference->stepper, (long)smaller(needed, (double)reference->most_bits));
@@ -165,7 +166,7 @@ void reference_destroy(Reference *reference)
     free(reference);
 }
 
-bool reference_extend(Reference *reference, uint32_t length, double reach, const Monitor *monitor,
+bool reference_extend(Reference *reference, uint64_t length, double reach, const Monitor *monitor,
                       Error *err)
 {
     if (reference->count == 0) {
@@ -177,7 +178,8 @@ bool reference_extend(Reference *reference, uint32_t length, double reach, const
     while (!(reference->ended = ends_here(reference, gain, reach)) && reference->count <= length) {
         if (reference->count % STEPS_BETWEEN_REPORTS == 0 ||
             reference->most_bits > SLOW_STEP_BITS) {
-            double progress = larger((double)reference->count / length, gain / larger(-reach, 1));
+            double progress =
+                larger((double)reference->count / (double)length, gain / larger(-reach, 1));
             if (!monitor_report(monitor, "reference orbit", smaller(progress, 1), err))
                 return false;
         }
@@ -190,14 +192,31 @@ bool reference_extend(Reference *reference, uint32_t length, double reach, const
 
 Orbit reference_orbit(const Reference *reference)
 {
-    return (Orbit){reference->points, reference->squares, (uint32_t)reference->count - 1,
+    uint32_t last = (uint32_t)slot_of(reference, reference->count - 1);
+    return (Orbit){reference->points, reference->squares, last,
                    reference->ended,  reference->miss,    reference->escape_radius};
 }
 
-double reference_peak_gain(const Reference *reference, uint32_t step)
+uint64_t reference_steps(const Reference *reference)
+{
+    return reference->count ? reference->count - 1 : 0;
+}
+
+void reference_forget(Reference *reference, uint32_t kept)
+{
+    size_t last = slot_of(reference, reference->count - 1);
+    if (last <= kept)
+        return;
+    reference->points[kept + 1] = reference->points[last];
+    if (reference->folds)
+        reference->squares[kept + 1] = reference->squares[last];
+    reference->forgotten += last - (kept + 1);
+}
+
+double reference_peak_gain(const Reference *reference, uint64_t step)
 {
     double peak = 0;
-    for (int i = 0; i < __builtin_ctz(step); i++)
+    for (int i = 0; i < __builtin_ctzll(step); i++)
         peak = larger(peak, reference->peak_gains[i]);
     return peak;
 }
@@ -209,7 +228,7 @@ long reference_bits(const Reference *reference)
 
 size_t reference_bytes(const Reference *reference)
 {
-    return reference->count * reference_bytes_per_step(reference->map);
+    return (reference->count - reference->forgotten) * reference_bytes_per_step(reference->map);
 }
 
 size_t reference_bytes_per_step(Map map)

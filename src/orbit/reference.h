@@ -43,14 +43,18 @@ void reference_destroy(Reference *reference);
 /* Goes on to `length` steps, but ends where the orbit escapes, where it has settled on an
  * attracting cycle, or where a neighbour within `reach` lands on 0. After a failure it can be
  * resumed. */
-bool reference_extend(Reference *reference, uint32_t length, double reach, const Monitor *monitor,
+bool reference_extend(Reference *reference, uint64_t length, double reach, const Monitor *monitor,
                       Error *err);
 
 /* Valid until the next reference_extend. */
 Orbit reference_orbit(const Reference *reference);
+/* How many it has taken, including those whose points it has forgotten. */
+uint64_t reference_steps(const Reference *reference);
+/* Drops the points after number `kept`, but for the last. That and any new ones follow them. */
+void reference_forget(Reference *reference, uint32_t kept);
 
 /* log2 of the most that its least derivative has been up to `step`, which is a power of two. */
-double reference_peak_gain(const Reference *reference, uint32_t step);
+double reference_peak_gain(const Reference *reference, uint64_t step);
 /* The most that it computes with. */
 long reference_bits(const Reference *reference);
 

@@ -216,7 +216,7 @@ bool reference_set_reach(ReferenceSet *set, const ReferenceGoal *goal, const Tab
                          .spec = goal->table,
                          .orbits = orbits,
                          .orbit_count = set->reference_count,
-                         .threads = goal->threads,
+                         .pool = goal->pool,
                          .store = store};
     bool ok = bla_build(&result->table, &desc, monitor, err);
     result->table_ms = clock_ms() - began - result->reference_ms;

@@ -2,6 +2,7 @@
  * Julia set. A radius here is log2 of a view's half-height, across its stretch. */
 #pragma once
 
+#include "base/pool.h"
 #include "kernel/cardioid.h"
 #include "orbit/ration.h"
 #include "scene/view.h"
@@ -12,7 +13,7 @@ typedef struct {
     double radius; /* of the smallest view that the orbits have to serve */
     uint32_t length;
     TableSpec table;
-    int threads;        /* that may share the making of the table */
+    Pool *pool;         /* shares the work, whose result does not depend on it */
     bool bounded;       /* for the automatic limit; see ration.h and stall.h */
     size_t device_room; /* the bytes that a GPU has free for the table; 0 if it needs none */
 } ReferenceGoal;

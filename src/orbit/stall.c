@@ -21,8 +21,7 @@ uint32_t stall_free_steps(const Reference *reference)
 
 static bool has_ended_by(const Reference *reference, uint32_t step)
 {
-    Orbit orbit = reference_orbit(reference);
-    return orbit.ended && orbit.length <= step;
+    return reference_orbit(reference).ended && reference_steps(reference) <= step;
 }
 
 static bool is_stalled(const Reference *reference, uint32_t step)

@@ -16,8 +16,8 @@ static const TableSpec TABLE = {.float_bits = 32, .log2_epsilon = -20};
 
 static HostTable reach(ReferenceSet *set, double radius, uint32_t length)
 {
-    ReferenceGoal goal = {.radius = radius, .length = length, .table = TABLE, .threads = 1};
-    return host_table(set, goal, false);
+    ReferenceGoal goal = {.radius = radius, .length = length, .table = TABLE};
+    return host_table(set, goal, 1, false);
 }
 
 static void it_ends_at_the_period_while_the_nucleus_is_in_view(void **state)
@@ -109,9 +109,10 @@ static void the_work_can_be_stopped_in_the_middle(void **state)
     Error err = {0};
     Device *device = device_open(&(DeviceDesc){.backend = "cpu", .threads = 1}, NULL, &err);
     assert_ok(device, err);
+    Pool *pool = pool_create(1, &err);
     TableWork work = {
         .set = set,
-        .goal = {.radius = scene_radius(&scene), .length = 1000000, .table = TABLE, .threads = 1},
+        .goal = {.radius = scene_radius(&scene), .length = 1000000, .table = TABLE, .pool = pool},
         .uploader = device};
     Future future = {0};
     future_start(&future, table_work_run, &work);
@@ -120,6 +121,7 @@ static void the_work_can_be_stopped_in_the_middle(void **state)
     future_cancel(&future);
     assert_false(future_finish(&future, &err));
     assert_int_equal(err.kind, ERROR_CANCELLED);
+    pool_destroy(pool);
     device_close(device);
     reference_set_destroy(set);
     scene_release(&scene);

@@ -22,12 +22,15 @@ static bool upload(void *context, void *to, const void *from, size_t bytes, Erro
     return true;
 }
 
-HostTable host_table(ReferenceSet *set, ReferenceGoal goal, bool uploaded)
+HostTable host_table(ReferenceSet *set, ReferenceGoal goal, int threads, bool uploaded)
 {
     HostTable table = {0};
     TableStore store = {reserve, uploaded ? upload : NULL, &table};
     Error err = {0};
+    goal.pool = pool_create(threads, &err);
+    assert_ok(goal.pool, err);
     assert_ok(reference_set_reach(set, &goal, &store, &table.result, NULL, &err), err);
+    pool_destroy(goal.pool);
     return table;
 }
 

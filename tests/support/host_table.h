@@ -10,6 +10,6 @@ typedef struct {
 } HostTable;
 
 /* `uploaded` has it built as for a GPU, a chunk at a time, and otherwise in place. */
-HostTable host_table(ReferenceSet *set, ReferenceGoal goal, bool uploaded);
+HostTable host_table(ReferenceSet *set, ReferenceGoal goal, int threads, bool uploaded);
 
 void assert_same_table(const HostTable *a, const HostTable *b);
