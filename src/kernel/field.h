@@ -10,10 +10,11 @@ typedef int64_t Count;
 #define COUNT_ONE ((Count)1 << COUNT_FRACTION_BITS)
 #define COUNT_INSIDE INT64_MAX          /* shown never to escape */
 #define COUNT_UNDECIDED (INT64_MAX - 1) /* reached the limit; drawn as inside */
+#define COUNT_LOST (INT64_MAX - 2)      /* needs another reference; never in a finished Field */
 
 KERNEL_FN bool count_escaped(Count count)
 {
-    return count < COUNT_UNDECIDED;
+    return count < COUNT_LOST;
 }
 
 /* For the host. Infinity inside. */
@@ -32,8 +33,10 @@ typedef struct {
     float stripe, trap;
     float angle;   /* of the escaped z, in turns, [0, 1) */
     float closest; /* log2 of the least |z| after the start */
-    float modulus; /* of the escaped z */
-    float lead;    /* the smooth count less the whole steps taken since z was the sample's point */
+    /* Of the escaped z. It is negative where a typed formula's orbit settled instead, outside or
+     * inside: this and `angle` then tell the root, or the mean of the cycle. */
+    float modulus;
+    float lead; /* the smooth count less the whole steps taken since z was the sample's point */
 } Detail;
 
 typedef enum { TRAP_CROSS, TRAP_RING, TRAP_POINT } TrapShape;

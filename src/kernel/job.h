@@ -37,6 +37,8 @@ typedef struct {
 } SeriesApprox;
 
 typedef struct {
+    /* A typed formula's. It takes the place of the map, the series and the table. */
+    const struct Program *program;
     Map map;
     bool julia;
     bool perturbed;

@@ -27,8 +27,8 @@ KERNEL_FN Count outside_count(OutsideStyle style, Count count, const Detail *det
     if (style == OUTSIDE_SMOOTH)
         return count;
     int64_t steps = (count + (Count)((0.5F - detail->lead) * (float)COUNT_ONE)) / COUNT_ONE;
-    float x = detail->modulus * COS_TURNS(detail->angle);
-    float y = detail->modulus * SIN_TURNS(detail->angle);
+    float x = fabsf(detail->modulus) * COS_TURNS(detail->angle);
+    float y = fabsf(detail->modulus) * SIN_TURNS(detail->angle);
     if (style == OUTSIDE_REAL || style == OUTSIDE_IMAG)
         steps += outside_whole(style == OUTSIDE_REAL ? x : y) + OUTSIDE_BIAS;
     else if (style == OUTSIDE_SUM)

@@ -1,0 +1,161 @@
+/* Variables, stages and the values that have no operands. simplify.c has the other operations, and
+ * schedule.c the finish. */
+#include "base/memory.h"
+#include "program/graph.h"
+
+#include <assert.h>
+
+Builder *builder_create(int float_bits, bool details)
+{
+    Builder *b = memory_zeroed(1, sizeof *b);
+    b->float_bits = float_bits;
+    b->details = details;
+    b->stage_count = 1;
+    for (int i = 0; i < RESULT_COUNT; i++)
+        variable_new(b, i < RESULT_FRACTION ? TYPE_INT : TYPE_REAL);
+    return b;
+}
+
+int builder_float_bits(const Builder *b)
+{
+    return b->float_bits;
+}
+
+int builder_size(const Builder *b)
+{
+    return b->node_count;
+}
+
+Variable variable_new(Builder *b, ValueType type)
+{
+    b->variables = memory_resize(b->variables, (size_t)b->variable_count + 1, sizeof *b->variables);
+    b->variables[b->variable_count] = (VariableState){type, NO_VALUE, false};
+    return b->variable_count++;
+}
+
+Value variable_get(Builder *b, Variable variable)
+{
+    Value value = b->variables[variable].value;
+    return value != NO_VALUE ? value : graph_read(b, b->stage, variable);
+}
+
+void variable_set(Builder *b, Variable variable, Value value)
+{
+    assert(value_type(b, value) == b->variables[variable].type);
+    b->variables[variable].value = value;
+    b->variables[variable].ever_set = true;
+}
+
+int stage_new(Builder *b)
+{
+    return b->stage_count++;
+}
+
+void stage_begin(Builder *b, int stage)
+{
+    assert(b->stage_ended && stage > STAGE_START && stage < b->stage_count);
+    b->stage = stage;
+    b->stage_ended = false;
+    for (int i = 0; i < b->variable_count; i++)
+        b->variables[i].value = NO_VALUE;
+}
+
+void stage_leave_if(Builder *b, Value condition, int target)
+{
+    assert(value_type(b, condition) == TYPE_BOOL && target != STAGE_START);
+    if (b->stage_ended || value_is(b, condition, false))
+        return;
+    Value *values = memory_zeroed((size_t)b->variable_count, sizeof *values);
+    for (int i = 0; i < b->variable_count; i++)
+        values[i] = b->variables[i].value;
+    b->exits = memory_resize(b->exits, (size_t)b->exit_count + 1, sizeof *b->exits);
+    b->exits[b->exit_count++] =
+        (PendingExit){b->stage, target, condition, values, b->variable_count};
+    b->stage_ended = value_is(b, condition, true);
+}
+
+void stage_end(Builder *b, int target)
+{
+    stage_leave_if(b, op_bool(b, true), target);
+}
+
+static double rounded(const Builder *b, double number)
+{
+    return b->float_bits == 32 ? (float)number : number;
+}
+
+Value op_real(Builder *b, double number)
+{
+    return graph_constant(b, TYPE_REAL, rounded(b, number));
+}
+
+Value op_int(Builder *b, int32_t number)
+{
+    return graph_constant(b, TYPE_INT, number);
+}
+
+Value op_bool(Builder *b, bool truth)
+{
+    return graph_constant(b, TYPE_BOOL, truth);
+}
+
+static Value uniform(Builder *b, ValueType type, double number)
+{
+    Instruction what = {INS_UNIFORM, type, {NO_VALUE, NO_VALUE, NO_VALUE}, .number = number};
+    what.index = b->uniform_count++;
+    return graph_node(b, what, true);
+}
+
+Value op_uniform(Builder *b, double number)
+{
+    return uniform(b, TYPE_REAL, rounded(b, number));
+}
+
+Value op_uniform_int(Builder *b, int32_t number)
+{
+    return uniform(b, TYPE_INT, number);
+}
+
+Value op_sample(Builder *b, int axis)
+{
+    assert(b->stage == STAGE_START);
+    Instruction what = {INS_SAMPLE, TYPE_REAL, {NO_VALUE, NO_VALUE, NO_VALUE}, .index = axis};
+    return graph_node(b, what, false);
+}
+
+int builder_table(Builder *b, ProgramTable table)
+{
+    assert(b->table_count < PROGRAM_MOST_TABLES);
+    b->tables[b->table_count] = table;
+    return b->table_count++;
+}
+
+Value op_load(Builder *b, ValueType type, int table, Value record, int field)
+{
+    assert(type != TYPE_BOOL && value_type(b, record) == TYPE_INT && field >= 0);
+    Instruction what = {INS_LOAD, type, {record, NO_VALUE, NO_VALUE}, table, field, 0};
+    return graph_node(b, what, false);
+}
+
+ValueType value_type(const Builder *b, Value value)
+{
+    return b->nodes[value].what.type;
+}
+
+bool value_is_constant(const Builder *b, Value value, double *number)
+{
+    const Instruction *what = &b->nodes[value].what;
+    if (what->op == INS_CONSTANT && number)
+        *number = what->number;
+    return what->op == INS_CONSTANT;
+}
+
+bool value_is_shared(const Builder *b, Value value)
+{
+    return b->nodes[value].shared;
+}
+
+bool value_is(const Builder *b, Value value, double number)
+{
+    return value_is_constant(b, value, NULL) && b->nodes[value].what.number == number;
+}

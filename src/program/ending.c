@@ -1,0 +1,228 @@
+#include "program/ending.h"
+
+#include "program/elementary.h"
+
+#include <float.h>
+
+/* As in kernel/walk/orbit_stats.h and outcome.h, whose Details these are to match. */
+#define AVERAGE_MEMORY 0.88
+#define TRAP_WIDTH 0.1
+#define NO_CLOSEST_YET 0x1p120
+#define STEEPEST 0x1p120
+#define FLATTEST 0x1p-80
+#define FARTHEST 0x1p40
+/* So that a count is above n - 1. */
+#define LEAST_SHARE 0x1p-20
+
+#define LOW_STEPS ((int32_t)1 << STEPS_LOW_BITS)
+#define DETAIL(member) ((Variable)(RESULT_DETAIL + offsetof(Detail, member) / sizeof(float)))
+
+Cx sample_position(Builder *b, const Job *job)
+{
+    Value u = op_sample(b, 0);
+    Cx right = cx_uniform(b, job->right.x, job->right.y);
+    Cx upward = cx_scale(b, cx_uniform(b, job->up.x, job->up.y), op_sample(b, 1));
+    Cx offset = {op_fma(b, right.re, u, upward.re), op_fma(b, right.im, u, upward.im)};
+    return cx_add(b, offset, cx_uniform(b, job->origin.x, job->origin.y));
+}
+
+static bool counts_far(const Job *job)
+{
+    return job->limit >= LOW_STEPS;
+}
+
+void steps_add(Builder *b, const Job *job, Value steps)
+{
+    Value low = op_add(b, variable_get(b, RESULT_STEPS_LOW), steps);
+    if (counts_far(job)) {
+        Value carry = op_shift_right(b, low, op_int(b, STEPS_LOW_BITS));
+        variable_set(b, RESULT_STEPS_HIGH, op_add(b, variable_get(b, RESULT_STEPS_HIGH), carry));
+        low = op_and(b, low, op_int(b, LOW_STEPS - 1));
+    }
+    variable_set(b, RESULT_STEPS_LOW, low);
+}
+
+Value steps_left(Builder *b, const Job *job)
+{
+    Value low = op_sub(b, op_uniform_int(b, (int32_t)(job->limit % LOW_STEPS)),
+                       variable_get(b, RESULT_STEPS_LOW));
+    if (!counts_far(job))
+        return low;
+    Value high = op_sub(b, op_uniform_int(b, (int32_t)(job->limit / LOW_STEPS)),
+                        variable_get(b, RESULT_STEPS_HIGH));
+    Value one = op_int(b, 1);
+    Value near = op_add(b, low, op_shift_left(b, op_min(b, high, one), op_int(b, STEPS_LOW_BITS)));
+    Value most = op_int(b, LOW_STEPS);
+    return op_select(b, op_less(b, one, high), most, op_min(b, near, most));
+}
+
+Value steps_remain(Builder *b, const Job *job, int steps)
+{
+    if (counts_far(job))
+        return op_less_equal(b, op_int(b, steps), steps_left(b, job));
+    return op_less_equal(b, variable_get(b, RESULT_STEPS_LOW),
+                         op_uniform_int(b, (int32_t)job->limit - steps));
+}
+
+/* Until the end, `closest` holds a norm. */
+void stats_begin(Builder *b)
+{
+    variable_set(b, DETAIL(stripe), op_real(b, 0.5));
+    variable_set(b, DETAIL(closest), op_real(b, NO_CLOSEST_YET));
+}
+
+static void average_in(Builder *b, Variable average, Value term, Value weight)
+{
+    Value old = variable_get(b, average);
+    variable_set(b, average, op_fma(b, op_sub(b, term, old), weight, old));
+}
+
+static void take_in(Builder *b, DetailSpec spec, Cx z, Value share)
+{
+    Value one = op_real(b, 1);
+    Value radius = op_sqrt(b, cx_norm(b, z));
+    Cx direction = cx_scale(b, z, op_div(b, one, op_max(b, radius, op_real(b, 0x1p-60))));
+    Value wave = cx_power(b, direction, spec.stripe_density).im;
+    Value miss = spec.trap == TRAP_CROSS  ? op_min(b, op_abs(b, z.re), op_abs(b, z.im))
+                 : spec.trap == TRAP_RING ? op_offset(b, radius, -1)
+                                          : op_scale(b, radius, 0.25);
+    Value width = op_real(b, TRAP_WIDTH * TRAP_WIDTH);
+    Value weight = op_scale(b, share, 1 - AVERAGE_MEMORY);
+    average_in(b, DETAIL(stripe), op_offset(b, op_scale(b, wave, 0.5), 0.5), weight);
+    average_in(b, DETAIL(trap), op_div(b, width, op_fma(b, miss, miss, width)), weight);
+}
+
+void stats_add(Builder *b, const Job *job, Cx z)
+{
+    if (!job->detail.wanted)
+        return;
+    take_in(b, job->detail, z, op_real(b, 1));
+    variable_set(b, DETAIL(closest), op_min(b, variable_get(b, DETAIL(closest)), cx_norm(b, z)));
+}
+
+/* A logarithm above 1, and its tangent below. */
+static Value level(Builder *b, Value x)
+{
+    Value one = op_real(b, 1);
+    return op_fma(b, op_offset(b, op_min(b, x, one), -1), op_real(b, M_LOG2E),
+                  op_rough_log2(b, op_max(b, x, one)));
+}
+
+static double level_of(double x)
+{
+    return x > 1 ? log2(x) : (x - 1) * M_LOG2E;
+}
+
+Value crossing(Builder *b, Value before, Value now, Value bound)
+{
+    Value start = level(b, before);
+    Value share = op_div(b, op_sub(b, level(b, bound), start), op_sub(b, level(b, now), start));
+    Value least = op_real(b, LEAST_SHARE);
+    return op_select(b, op_less(b, least, share), op_min(b, share, op_real(b, 1)), least);
+}
+
+double crossing_of(double before, double now, double bound)
+{
+    double start = level_of(before);
+    return fmin(fmax((level_of(bound) - start) / (level_of(now) - start), LEAST_SHARE), 1);
+}
+
+static Value if_finite(Builder *b, Value x, double otherwise)
+{
+    return op_select(b, op_less(b, op_abs(b, x), op_real(b, FLT_MAX)), x, op_real(b, otherwise));
+}
+
+static void end_with(Builder *b, SampleFate fate)
+{
+    Value closest = op_rough_log2(b, variable_get(b, DETAIL(closest)));
+    variable_set(b, DETAIL(closest), op_scale(b, closest, 0.5));
+    variable_set(b, RESULT_FATE, op_int(b, (int32_t)fate));
+    stage_end(b, STAGE_DONE);
+}
+
+void end_as(Builder *b, SampleFate fate)
+{
+    variable_set(b, DETAIL(stripe), op_real(b, 0));
+    variable_set(b, DETAIL(trap), op_real(b, 0));
+    end_with(b, fate);
+}
+
+/* The power of two that brings x near 1. */
+static Value leveller(Builder *b, Cx x)
+{
+    return op_pow2(b, op_neg(b, op_exponent(b, cx_size(b, x))));
+}
+
+static void set_last_point(Builder *b, Cx z, bool settled)
+{
+    Value turns = if_finite(b, op_scale(b, op_atan2(b, z.im, z.re), 0.5 / M_PI), 0);
+    turns = op_sub(b, turns, op_floor(b, turns));
+    variable_set(b, DETAIL(angle), op_min(b, turns, op_real(b, 1 - FLT_EPSILON / 2)));
+    Value scale = leveller(b, z);
+    Value modulus = op_div(b, op_sqrt(b, cx_norm(b, cx_scale(b, z, scale))), scale);
+    modulus = op_max(b, if_finite(b, modulus, FLT_MAX), op_real(b, FLT_MIN));
+    variable_set(b, DETAIL(modulus), settled ? op_neg(b, modulus) : modulus);
+}
+
+void end_in_cycle(Builder *b, Cx mean)
+{
+    set_last_point(b, mean, true);
+    end_as(b, FATE_INSIDE);
+}
+
+/* The distance estimate, as Detail defines it. It is the same for w and 1 / w. */
+static void set_away(Builder *b, Moving w)
+{
+    Value scale = leveller(b, w.at);
+    Cx near = cx_scale(b, w.at, scale);
+    Value norm = cx_norm(b, near);
+    Cx inverse = cx_scale(b, near, op_div(b, scale, norm));
+    Cx gradient = {cx_dot(b, inverse, w.du), cx_dot(b, inverse, w.dv)};
+    Value steepness = cx_norm(b, gradient);
+    Value log2_size = op_sub(b, op_scale(b, op_rough_log2(b, norm), 0.5), op_rough_log2(b, scale));
+    Cx away = cx_scale(b, gradient, op_div(b, op_scale(b, log2_size, M_LN2), steepness));
+    away = cx_select(b, op_less(b, steepness, op_real(b, STEEPEST)), away, cx_constant(b, 0, 0));
+    /* Where the last step overflowed or landed on the very root, the set is not known to be near.
+     */
+    Value flat = op_or(b, op_less(b, steepness, op_real(b, FLATTEST)),
+                       op_not(b, op_less(b, op_real(b, 0), if_finite(b, norm, 0))));
+    away = cx_select(b, flat, cx_constant(b, FARTHEST, 0), away);
+    variable_set(b, DETAIL(away_x), if_finite(b, away.re, 0));
+    variable_set(b, DETAIL(away_y), if_finite(b, away.im, 0));
+}
+
+void end_passed(Builder *b, const Job *job, Passage passage)
+{
+    Value fraction = op_offset(b, passage.share, -1);
+    variable_set(b, RESULT_FRACTION, fraction);
+    if (job->detail.wanted) {
+        Value in_range = op_less(b, cx_norm(b, passage.z), op_real(b, FLT_MAX));
+        take_in(b, job->detail,
+                cx_select(b, in_range, passage.z, cx_constant(b, FARTHEST, FARTHEST)),
+                passage.share);
+        set_away(b, passage.measured);
+        set_last_point(b, passage.z, passage.converged);
+        variable_set(b, DETAIL(lead), passage.from_zero ? passage.share : fraction);
+    }
+    end_with(b, FATE_ESCAPED);
+}
+
+static Value log_norm(Builder *b, Cx z)
+{
+    return op_rough_log2(b, cx_norm(b, z));
+}
+
+void end_escaped(Builder *b, const Job *job, Moving z, Cx previous)
+{
+    Value share = crossing(b, log_norm(b, previous), log_norm(b, z.at),
+                           op_uniform(b, 2 * log2(job->bailout)));
+    end_passed(b, job, (Passage){z.at, share, z, .from_zero = !job->julia});
+}
+
+void end_converged(Builder *b, const Job *job, Cx z, Moving step, Value previous_norm,
+                   double epsilon)
+{
+    Value share = crossing(b, op_neg(b, op_rough_log2(b, previous_norm)),
+                           op_neg(b, log_norm(b, step.at)), op_uniform(b, -2 * log2(epsilon)));
+    end_passed(b, job, (Passage){z, share, step, true, !job->julia});
+}

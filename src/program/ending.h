@@ -1,0 +1,55 @@
+/* What every typed loop does besides its formula: count steps, gather the orbit's statistics, and
+ * leave a smooth count and a Detail. The steps and the statistics are kept in RESULT_ variables. */
+#pragma once
+
+#include "kernel/job.h"
+#include "program/complex.h"
+
+/* A point with its derivatives by a step of the lattice to the right, and up. Those may be 0. */
+typedef struct {
+    Cx at, du, dv;
+} Moving;
+
+/* In STAGE_START: the job's origin + u * right + v * up. */
+Cx sample_position(Builder *b, const Job *job);
+
+/* `steps` is an integer from 0 to 2^STEPS_LOW_BITS. The total must not pass the job's limit by more
+ * than that. */
+void steps_add(Builder *b, const Job *job, Value steps);
+/* An integer: the limit less the steps, or 2^STEPS_LOW_BITS if that is less. */
+Value steps_left(Builder *b, const Job *job);
+/* A boolean: whether at least `steps` are left. Cheaper than comparing steps_left. */
+Value steps_remain(Builder *b, const Job *job, int steps);
+
+/* In STAGE_START. */
+void stats_begin(Builder *b);
+/* Takes in a point of the orbit after the first, unless it is the one that ends it. */
+void stats_add(Builder *b, const Job *job, Cx z);
+
+/* Where in the last step, from 0 to 1, a size passed `bound` on its way from `before` to `now`. All
+ * three are log2 of a norm, and rise. Counts made with it are continuous across bands, and for z^p
+ * + c they are the usual smooth count. */
+Value crossing(Builder *b, Value before, Value now, Value bound);
+double crossing_of(double before, double now, double bound);
+
+/* These end the stage, and the sample, whose steps include the last. All but the first are long, so
+ * give each a stage of its own. */
+void end_as(Builder *b, SampleFate fate);
+/* Inside, on a cycle whose points have this mean. */
+void end_in_cycle(Builder *b, Cx mean);
+/* |z| has passed the job's bailout, or is not a number. */
+void end_escaped(Builder *b, const Job *job, Moving z, Cx previous);
+/* The `step` that led to z is shorter than `epsilon`. `previous_norm` is the square of the length
+ * of the step before, or anything large if there was none. */
+void end_converged(Builder *b, const Job *job, Cx z, Moving step, Value previous_norm,
+                   double epsilon);
+
+/* What those two are made of, for a formula's own test. */
+typedef struct {
+    Cx z;
+    Value share;     /* of the last step that counts: a crossing */
+    Moving measured; /* what grew large, or small */
+    bool converged;
+    bool from_zero; /* z became the sample's point only in the first step */
+} Passage;
+void end_passed(Builder *b, const Job *job, Passage passage);

@@ -1,0 +1,144 @@
+/* The form in which a typed formula runs: a state machine for one sample. Each stage is a straight
+ * run of scalar operations, with exits to other stages. Samples know nothing of each other, so a
+ * back end may run them in any order and grouping. program/builder.h makes a Program. */
+#pragma once
+
+#include "kernel/field.h"
+
+#define PROGRAM_MOST_TABLES 8
+/* A sample's steps are high * 2^STEPS_LOW_BITS + low. */
+#define STEPS_LOW_BITS 30
+
+/* A real is a float or a double, as the program says. An integer must fit in 32 bits. */
+typedef enum { TYPE_REAL, TYPE_INT, TYPE_BOOL } ValueType;
+
+typedef enum {
+    /* The same for all samples; `number` is the value. A uniform may change without making the
+     * program another one, and `index` is its place among the program's uniforms. */
+    INS_CONSTANT,
+    INS_UNIFORM,
+    INS_READ,   /* variable `index`, as it was when the stage began */
+    INS_SAMPLE, /* the lattice's steps from its centre: to the right, or if `index` is 1 up */
+    INS_LOAD,   /* word `field` from the start of record a of table `index` */
+
+    /* Of reals or of integers. MIN and MAX give either operand if one is not a number. */
+    INS_ADD,
+    INS_SUB,
+    INS_MUL,
+    INS_NEG,
+    INS_ABS,
+    INS_MIN,
+    INS_MAX,
+    INS_LESS,
+    INS_LESS_EQUAL,
+    INS_EQUAL,
+    /* Of reals. */
+    INS_FMA, /* a * b + c, rounded once where the processor can; `field` holds FMA_ flags */
+    INS_DIV,
+    INS_SQRT,
+    INS_ROUGH_LOG2, /* to 2e-5; finite for all but negative numbers, and great if a is not one */
+    INS_ROUND,      /* to the nearest whole number, ties to even */
+    INS_TO_INT,     /* of a whole number; any integer if it is out of range */
+    INS_EXPONENT, /* floor(log2 |a|); the least normal one less 1 for 0, the greatest plus 1 for inf
+                   */
+    /* Of integers. */
+    INS_TO_REAL,
+    INS_POW2, /* 2^a: 0 below the normal range, and its greatest power above it */
+    INS_SHIFT_LEFT,
+    INS_SHIFT_RIGHT, /* keeps the sign */
+    /* Of booleans, or of the bits of integers. */
+    INS_AND,
+    INS_OR,
+    INS_XOR,
+    INS_NOT,
+    INS_SELECT, /* a ? b : c, of any type */
+
+    INS_EXIT, /* samples for which a holds take exit `index` */
+    INS_COUNT
+} Opcode;
+
+enum { FMA_NEGATE_PRODUCT = 1, FMA_NEGATE_ADDEND = 2 };
+
+/* The place of an instruction in its program, which stands for its result. */
+typedef int32_t Value;
+#define NO_VALUE (-1)
+
+typedef struct {
+    Opcode op;
+    ValueType type;
+    Value operands[3]; /* NO_VALUE where there is none */
+    int32_t index, field;
+    double number;
+} Instruction;
+
+typedef enum {
+    FATE_ESCAPED, /* or converged */
+    FATE_INSIDE,
+    FATE_UNDECIDED,
+    FATE_LOST,    /* its precision: COUNT_LOST */
+    FATE_STARVED, /* as in Slice */
+} SampleFate;
+
+/* The first variables of every program, which an exit to STAGE_DONE leaves for the Field. An
+ * escaped sample's smooth count is its steps plus its fraction, which must be within 256 of 0. */
+enum {
+    RESULT_FATE, /* integers */
+    RESULT_STEPS_HIGH,
+    RESULT_STEPS_LOW,
+    RESULT_EFFORT,
+    RESULT_FRACTION, /* reals */
+    RESULT_DETAIL,   /* the members of a Detail, in order */
+    RESULT_COUNT = RESULT_DETAIL + sizeof(Detail) / sizeof(float)
+};
+
+#define STAGE_START 0 /* where a sample begins; nothing leads back to it */
+#define STAGE_DONE (-1)
+
+typedef struct {
+    int variable;
+    Value value;
+} Move;
+
+/* Its moves happen at once, and cover every variable that the target needs. */
+typedef struct {
+    int target;
+    int first_move, move_count;
+} Exit;
+
+/* Its instructions use only each other and the leaves. Those that read variables come first, and
+ * the last is an exit that always holds. */
+typedef struct {
+    Value first, end;
+} StageCode;
+
+typedef struct {
+    const void *data; /* device memory, aligned to 16 bytes */
+    uint32_t records;
+    int stride; /* words of the program's width in a record */
+} ProgramTable;
+
+typedef struct Program {
+    int float_bits;
+    bool details;
+    Instruction *code; /* the leaves, which are constants and uniforms, then each stage's */
+    int code_count, leaf_count, uniform_count;
+    StageCode *stages;
+    int stage_count;
+    Exit *exits;
+    int exit_count;
+    Move *moves;
+    int move_count;
+    ValueType *variables;
+    int variable_count;
+    ProgramTable tables[PROGRAM_MOST_TABLES];
+    int table_count;
+    /* Of all but the uniforms' values and the tables' addresses and lengths. */
+    uint64_t fingerprint;
+} Program;
+
+static inline bool op_is_leaf(Opcode op)
+{
+    return op == INS_CONSTANT || op == INS_UNIFORM;
+}
+
+void program_destroy(Program *program);
