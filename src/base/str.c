@@ -3,6 +3,11 @@
 #include <string.h>
 #include <strings.h>
 
+bool str_same(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
 bool str_equal_any_case(const char *a, const char *b)
 {
     return strcasecmp(a, b) == 0;

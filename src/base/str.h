@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Either may be NULL, which equals only NULL. */
+bool str_same(const char *a, const char *b);
 bool str_equal_any_case(const char *a, const char *b);
 /* Compares at most `length` bytes. */
 bool str_equal_any_case_n(const char *a, const char *b, size_t length);

@@ -11,6 +11,7 @@
 #include "formats/palette_file.h"
 #include "formats/presets.h"
 #include "scene/decimal.h"
+#include "scene/scene_formula.h"
 #include "scene/settings.h"
 
 #include <stdio.h>
@@ -113,6 +114,15 @@ static bool apply_setting(const Invocation *invocation, const Setting *setting, 
     return ok;
 }
 
+/* An option that the formula never reads is most likely a mistake. */
+static bool check_power_is_used(const Scene *scene, Error *err)
+{
+    const Formula *formula = scene_compile(scene, err);
+    bool ok = formula && (formula->uses_power || (scene->power == 2 && !scene->typed.power));
+    formula_release(formula);
+    return ok || error_set(err, ERROR_INPUT, "--power: this formula has no `power` in it");
+}
+
 bool invocation_apply(const Invocation *invocation, Scene *scene, Error *err)
 {
     for (int i = 0; i < invocation->argument_count; i++) {
@@ -121,8 +131,9 @@ bool invocation_apply(const Invocation *invocation, Scene *scene, Error *err)
         if (setting && !apply_setting(invocation, setting, argument->value, scene, err))
             return error_prefix(err, "--%s", argument->name);
     }
-    return scene_check(scene, err) ||
-           error_prefix(err, invocation_value(invocation, "power") ? "--power" : "--formula");
+    if (!scene_check(scene, err))
+        return error_prefix(err, "--formula");
+    return !invocation_value(invocation, "power") || check_power_is_used(scene, err);
 }
 
 static bool open_file(Invocation *invocation, Error *err)

@@ -137,7 +137,7 @@ static void append_range_and_default(char **text, const Setting *setting)
     }
     Scene scene = scene_default();
     char *value = setting_format(setting, &scene);
-    if (strlen(value) <= LONGEST_DEFAULT_SHOWN)
+    if ((*value || setting->type != SETTING_TEXT) && strlen(value) <= LONGEST_DEFAULT_SHOWN)
         text_append(text, " (%sdefault %s)", notes, value);
     free(value);
     scene_release(&scene);

@@ -1,5 +1,6 @@
 #include "engine/schedule.h"
 
+#include "scene/scene_formula.h"
 #include "scene/settings.h"
 
 /* A hurried picture is given up if it would take this many times longer than planned. */
@@ -69,9 +70,8 @@ static double spacing_on_screen(const Engine *engine, const Shot *shot, double s
 /* A Julia parameter that follows the cursor counts as motion. Any other change is a jump. */
 static bool is_near(const Scene *from, const Scene *to)
 {
-    return from->formula == to->formula && from->power == to->power &&
-           !from->julia_re == !to->julia_re && from->iterations == to->iterations &&
-           !change_is_jump(view_between(from, to));
+    return scene_same_formula(from, to) && !from->julia_re == !to->julia_re &&
+           from->iterations == to->iterations && !change_is_jump(view_between(from, to));
 }
 
 static EngineTask next_at_rest(const Engine *engine)

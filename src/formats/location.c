@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "formats/foreign.h"
 #include "formats/scene_toml.h"
-#include "scene/formulas.h"
+#include "scene/scene_formula.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -36,6 +36,13 @@ bool location_check(const char *path, const Scene *scene, Error *err)
     if (scene->julia_re && (is_kfr(path) || is_f3(path)))
         return error_set(err, ERROR_INPUT, "%s: %s files cannot hold a Julia set; use .toml", path,
                          is_kfr(path) ? "Kalles Fraktaler" : "Fraktaler 3");
+    if (!scene_is_tuned(scene) && (is_kfr(path) || is_f3(path))) {
+        char *title = scene_formula_title(scene);
+        error_set(err, ERROR_INPUT, "%s: %s files cannot hold %s with these settings; use .toml",
+                  path, is_kfr(path) ? "Kalles Fraktaler" : "Fraktaler 3", title);
+        free(title);
+        return false;
+    }
     if (is_kfr(path) && !kfr_holds(scene))
         return error_set(err, ERROR_INPUT, "%s: Kalles Fraktaler files cannot hold %s; use .toml",
                          path, formulas[scene->formula].name);

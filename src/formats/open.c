@@ -8,6 +8,7 @@
 #include "formats/foreign.h"
 #include "formats/scene_toml.h"
 #include "formats/text.h"
+#include "scene/settings.h"
 
 #include <ctype.h>
 #include <errno.h>

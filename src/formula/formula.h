@@ -107,8 +107,8 @@ typedef struct {
 } Phase;
 
 /* No two nodes are alike, and each is used. A parameter or a Julia set's c is a Number of its own,
- * so a change of value leaves the graph's shape alone, unless it is a whole exponent or decides a
- * branch. */
+ * so a change of value leaves the graph's shape alone, unless it is a whole exponent, decides a
+ * branch, or becomes real. */
 typedef struct {
     Node *nodes;
     int node_count;
@@ -131,6 +131,8 @@ static inline bool formula_has_own_test(const Formula *formula)
     return formula->phases[0].test != NO_NODE;
 }
 
+/* Zeroed, with one owner, for the compiler to fill in. */
+Formula *formula_allocate(void);
 /* Each call adds an owner, and returns its argument. */
 const Formula *formula_share(const Formula *formula);
 /* The last owner frees it. Accepts NULL. */

@@ -13,6 +13,7 @@ Scene scene_copy(const Scene *scene)
     copy.zoom = text_copy(scene->zoom);
     copy.julia_re = text_copy(scene->julia_re);
     copy.julia_im = text_copy(scene->julia_im);
+    copy.typed = typed_copy(&scene->typed);
     return copy;
 }
 
@@ -30,19 +31,8 @@ void scene_release(Scene *scene)
     free(scene->zoom);
     free(scene->julia_re);
     free(scene->julia_im);
+    typed_release(&scene->typed);
     *scene = (Scene){0};
-}
-
-bool scene_check(const Scene *scene, Error *err)
-{
-    const NamedFormula *formula = &formulas[scene->formula];
-    if (scene->power >= 2 && scene->power <= formula->max_power)
-        return true;
-    if (formula->max_power == 2)
-        return error_set(err, ERROR_INPUT, "%s has no power %d; its only power is 2", formula->name,
-                         scene->power);
-    return error_set(err, ERROR_INPUT, "%s has no power %d; its powers are 2 to %d", formula->name,
-                     scene->power, formula->max_power);
 }
 
 Map scene_map(const Scene *scene)

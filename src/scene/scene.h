@@ -5,6 +5,7 @@
 #include "kernel/formula.h"
 #include "scene/limits.h"
 #include "scene/look.h"
+#include "scene/typed.h"
 
 #include <stdint.h>
 
@@ -15,8 +16,9 @@ typedef struct {
     char *julia_re, *julia_im;             /* both NULL in the parameter plane */
     double rotate, stretch, stretch_angle; /* angles in degrees */
     bool mirror;
-    int formula; /* index into `formulas` */
-    int power;
+    int formula;         /* index into `formulas` */
+    int power;           /* from 2 to 8 */
+    Typed typed;         /* read it through scene_formula.h */
     uint64_t iterations; /* 0 is automatic */
     double bailout;
     int width, height;
@@ -30,7 +32,5 @@ void scene_assign(Scene *target, const Scene *source);
 /* Accepts a zeroed Scene, and leaves one. */
 void scene_release(Scene *scene);
 
-/* Checks what no single setting can, such as a power that the formula does not have. */
-bool scene_check(const Scene *scene, Error *err);
-
+/* Only for a scene that scene_is_tuned accepts. */
 Map scene_map(const Scene *scene);

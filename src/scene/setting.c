@@ -42,7 +42,7 @@ static bool parse_bool(const char *text, bool *value, Error *err)
     return true;
 }
 
-static bool parse_choice(const Setting *setting, const char *text, int *value, Error *err)
+bool setting_choose(const Setting *setting, const char *text, int *value, Error *err)
 {
     for (int i = 0; setting->choice(i); i++) {
         if (str_equal_any_case(setting->choice(i), text)) {
@@ -54,6 +54,15 @@ static bool parse_choice(const Setting *setting, const char *text, int *value, E
     error_set(err, ERROR_INPUT, "\"%.40s\" is not one of %s", text, choices);
     free(choices);
     return false;
+}
+
+static bool parse_text(const Setting *setting, const char *text, char **value, Error *err)
+{
+    char *checked = *text ? setting->read(text, err) : NULL;
+    if (*text && !checked)
+        return false;
+    text_replace(value, checked);
+    return true;
 }
 
 static bool parse_trimmed(const Setting *setting, Scene *scene, const char *text, Error *err)
@@ -71,9 +80,11 @@ static bool parse_trimmed(const Setting *setting, Scene *scene, const char *text
     case SETTING_BOOL:
         return parse_bool(text, member, err);
     case SETTING_CHOICE:
-        return parse_choice(setting, text, member, err);
+        return setting_choose(setting, text, member, err);
     case SETTING_COLOUR:
         return colour_parse(text, member, err);
+    case SETTING_TEXT:
+        return parse_text(setting, text, member, err);
     case SETTING_CUSTOM:
         break;
     }
@@ -107,6 +118,8 @@ char *setting_format(const Setting *setting, const Scene *scene)
         return text_copy(setting->choice(*(const int *)member));
     case SETTING_COLOUR:
         return colour_format(member);
+    case SETTING_TEXT:
+        return text_copy(*(char *const *)member ? *(char *const *)member : "");
     case SETTING_CUSTOM:
         break;
     }
@@ -129,6 +142,8 @@ bool setting_same(const Setting *setting, const Scene *a, const Scene *b)
         return *(const bool *)one == *(const bool *)other;
     case SETTING_COLOUR:
         return memcmp(one, other, sizeof(uint8_t[3])) == 0;
+    case SETTING_TEXT:
+        return str_same(*(char *const *)one, *(char *const *)other);
     case SETTING_CUSTOM:
         break;
     }

@@ -26,6 +26,7 @@ typedef enum {
     SETTING_BOOL,    /* bool */
     SETTING_CHOICE,  /* int, or an enum: an index for `choice` */
     SETTING_COLOUR,  /* uint8_t[3], sRGB, written #rrggbb */
+    SETTING_TEXT,    /* char *: what `read` gives, or NULL for "", which means the usual value */
     SETTING_CUSTOM,  /* has its own `parse`, `format` and `same` */
 } SettingType;
 
@@ -40,8 +41,9 @@ typedef struct {
     size_t offset; /* in Scene */
     double min, max;
     bool logarithmic;                 /* a slider for it should be */
-    const char *(*choice)(int index); /* NULL past the last; also suggestions for SETTING_CUSTOM */
+    const char *(*choice)(int index); /* NULL past the last; for other types, suggestions */
     bool (*parse)(Scene *scene, const char *text, Error *err); /* overrides the type's own */
+    char *(*read)(const char *text, Error *err);               /* a checked copy, or NULL */
     char *(*format)(const Scene *scene);
     bool (*same)(const Scene *a, const Scene *b);
 } Setting;
@@ -51,5 +53,7 @@ bool setting_parse(const Setting *setting, Scene *scene, const char *text, Error
 /* Text that parses back to the same value. The caller frees it. */
 char *setting_format(const Setting *setting, const Scene *scene);
 bool setting_same(const Setting *setting, const Scene *a, const Scene *b);
+/* Which of its choices the text is, in any letter case. */
+bool setting_choose(const Setting *setting, const char *text, int *value, Error *err);
 /* Its choices or suggestions, joined; "" if it has none. The caller frees the text. */
 char *setting_choices(const Setting *setting, const char *separator);

@@ -4,8 +4,9 @@
 #include "base/str.h"
 #include "scene/complex_text.h"
 #include "scene/decimal.h"
-#include "scene/formulas.h"
+#include "scene/formula_settings.h"
 #include "scene/look_settings.h"
+#include "scene/scene_formula.h"
 #include "scene/view.h"
 
 #include <inttypes.h>
@@ -133,11 +134,6 @@ static bool same_size(const Scene *a, const Scene *b)
     return a->width == b->width && a->height == b->height;
 }
 
-static const char *formula_name(int index)
-{
-    return index < formula_count ? formulas[index].name : NULL;
-}
-
 static const char *iterations_suggestion(int index)
 {
     return index == 0 ? "auto" : NULL;
@@ -145,12 +141,6 @@ static const char *iterations_suggestion(int index)
 
 /* clang-format off */
 static const Setting scene_settings[] = {
-    {.key = "formula", .label = "Formula", .group = "Fractal", .value = "NAME",
-     .help = "what is iterated", .type = SETTING_CHOICE, .offset = offsetof(Scene, formula),
-     .choice = formula_name, .affects = AFFECTS_FRACTAL},
-    {.key = "power", .label = "Power", .group = "Fractal", .value = "N",
-     .help = "the power of z; only mandelbrot has more than 2", .type = SETTING_INT,
-     .offset = offsetof(Scene, power), .min = 2, .max = 8, .affects = AFFECTS_FRACTAL},
     {.key = "julia", .label = "Julia c", .group = "Fractal", .value = "RE,IM",
      .help = "draw the Julia set of this parameter, also as RE+IMi; empty for the parameter plane",
      .type = SETTING_CUSTOM, .parse = parse_julia, .format = format_julia, .same = same_julia,
@@ -206,11 +196,14 @@ static const Setting scene_settings[] = {
 
 int setting_count(void)
 {
-    return SCENE_SETTING_COUNT + look_setting_count;
+    return formula_setting_count + SCENE_SETTING_COUNT + look_setting_count;
 }
 
 const Setting *setting_at(int index)
 {
+    if (index < formula_setting_count)
+        return &formula_settings[index];
+    index -= formula_setting_count;
     return index < SCENE_SETTING_COUNT ? &scene_settings[index]
                                        : &look_settings[index - SCENE_SETTING_COUNT];
 }
@@ -239,6 +232,15 @@ Scene scene_default(void)
     return scene;
 }
 
+bool scene_check(const Scene *scene, Error *err)
+{
+    if (scene_is_tuned(scene))
+        return true;
+    const Formula *formula = scene_compile(scene, err);
+    formula_release(formula);
+    return formula != NULL;
+}
+
 bool scene_same(const Scene *a, const Scene *b, unsigned affects)
 {
     for (int i = 0; i < setting_count(); i++) {
@@ -254,11 +256,13 @@ void settings_fill_gaps(Scene *scene, SettingGiven *given, const void *context)
     bool re = given(context, "re");
     bool im = given(context, "im");
     bool zoom = given(context, "zoom");
-    if (!given(context, "julia") &&
-        (re || im || zoom || given(context, "formula") || given(context, "power"))) {
+    if (!given(context, "julia") && (re || im || zoom || given(context, "formula") ||
+                                     given(context, "power") || scene->typed.start)) {
         text_replace(&scene->julia_re, NULL);
         text_replace(&scene->julia_im, NULL);
     }
+    if (!given(context, "power") && formulas[scene->formula].power)
+        scene->power = formulas[scene->formula].power;
     Scene home = scene_copy(scene);
     view_go_home(&home);
     if (!re)

@@ -12,6 +12,9 @@ const Setting *setting_find(const char *key);
 /* The Julia set of -0.8+0.156i. */
 Scene scene_default(void);
 
+/* Checks what no single setting can: that together they keep the formula within its limits. */
+bool scene_check(const Scene *scene, Error *err);
+
 /* Whether they agree in every setting that affects any of `affects`. */
 bool scene_same(const Scene *a, const Scene *b, unsigned affects);
 

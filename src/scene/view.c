@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Scales and shifts need a double's digits, but with MPFR's range. */
 #define SCALE_BITS 64
@@ -267,17 +268,28 @@ Affine view_between(const Scene *from, const Scene *to)
     return (Affine){matrix_product(diagonal(ratio, ratio), turn), shift};
 }
 
+/* Julia sets, and the parameter planes of other powers, lie round 0. Of the rest, who knows. */
+static Home home_of(const Scene *scene)
+{
+    const NamedFormula *named = &formulas[scene->formula];
+    const Home wide = {"0", "0", "1", false};
+    if (scene->typed.text || scene->typed.plane)
+        return wide;
+    bool usual_power = !scene->typed.power && scene->power == (named->power ? named->power : 2);
+    if (!scene->julia_re && (usual_power || !strstr(named->text, "power")))
+        return named->home;
+    if (named->start || named->converge || !strstr(named->text, "power"))
+        return wide;
+    return (Home){"0", "0", scene->julia_re ? "1.5" : "1.35", false};
+}
+
 void view_go_home(Scene *scene)
 {
-    /* Julia sets, and the parameter planes of higher powers, lie round 0. */
-    const NamedFormula centred = {
-        .home_re = "0", .home_im = "0", .home_zoom = scene->julia_re ? "1.5" : "1.35"};
-    const NamedFormula *home =
-        scene->julia_re || scene->power > 2 ? &centred : &formulas[scene->formula];
-    text_replace(&scene->re, text_copy(home->home_re));
-    text_replace(&scene->im, text_copy(home->home_im));
-    text_replace(&scene->zoom, text_copy(home->home_zoom));
-    scene->mirror = home->home_mirror;
+    Home home = home_of(scene);
+    text_replace(&scene->re, text_copy(home.re));
+    text_replace(&scene->im, text_copy(home.im));
+    text_replace(&scene->zoom, text_copy(home.zoom));
+    scene->mirror = home.mirror;
     scene->rotate = 0;
     scene->stretch = 1;
     scene->stretch_angle = 0;

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "export/still.h"
 #include "formats/scene_toml.h"
-#include "scene/formulas.h"
+#include "scene/scene_formula.h"
 #include "scene/settings.h"
 #include "viewer/panel/status.h"
 #include "viewer/store/bookmarks.h"
@@ -44,9 +44,8 @@ static void go(Viewer *viewer, Scene scene)
 static void go_home(Viewer *viewer, int formula)
 {
     Scene home = scene_copy(&viewer->navigator.scene);
-    home.formula = formula;
-    if (home.power > formulas[formula].max_power)
-        home.power = 2;
+    if (formula != home.formula)
+        scene_choose_formula(&home, formula);
     view_go_home(&home);
     if (home.iterations > MOST_HOME_ITERATIONS) {
         home.iterations = 0;

@@ -92,8 +92,8 @@ def test_a_complex_number_may_be_a_sum(fatou, text, pair):
     ("size", "1920", "1920x1080"),
     ("size", "4294967297x1", "1 to 200000"),
     ("stretch", "0", "1e-6 to"),
-    ("power", "9", "2 to 8"),
-    ("formula", "newton", "mandelbrot, burning-ship, tricorn, celtic"),
+    ("power", "1001", "-1000 to 1000"),
+    ("formula", "mandelbort", "mandelbrot, burning-ship, tricorn, celtic"),
 ])
 def test_nonsense_is_refused_with_its_cause(fatou, tmp_path, key, value, cause):
     (tmp_path / "kept.png").write_text("kept")
@@ -109,7 +109,7 @@ def test_nonsense_is_refused_with_its_cause(fatou, tmp_path, key, value, cause):
 @pytest.mark.parametrize("args, cause", [
     ("show --zom=2", "--zom"),
     ("show --zoom", "--zoom"),
-    ("show --formula=celtic --power=3", "only power is 2"),
+    ("show --formula=lambda --power=3", "has no `power` in it"),
     ("show --preset=nothing", "classic"),
     ("show --preset=classic a.toml", "not both"),
     ("show --entry=a", "no FILE"),

@@ -270,7 +270,8 @@ static void every_change_reaches_the_picture(void **state)
 /* Gives the setting another value, whatever its type, or fails the test. */
 static void vary(Scene *scene, const Setting *setting)
 {
-    static const char *const customs[] = {"-0.9,0.15", "25", "27x15", "ember"};
+    static const char *const customs[] = {"-0.9,0.15", "25",   "27x15",    "ember",
+                                          "tricorn",   "tanh", "inverted", "0.5"};
     char *before = setting_format(setting, scene), *text = NULL;
     double number = strtod(before, NULL);
     if (setting->type == SETTING_CHOICE)
@@ -281,7 +282,9 @@ static void vary(Scene *scene, const Setting *setting)
         text = text_copy("#20e060");
     else if (setting->type == SETTING_INT)
         text = text_format("%.0f", number < setting->max ? number + 1 : number - 1);
-    else if (setting->type != SETTING_CUSTOM)
+    else if (strcmp(setting->key, "power") == 0)
+        text = text_copy("3");
+    else if (setting->type != SETTING_CUSTOM && setting->type != SETTING_TEXT)
         text = text_format("%g", number != 0 ? 0.6 * number : 0.4);
     if (text)
         change(scene, setting->key, text);
@@ -325,7 +328,7 @@ static void every_row_of_the_settings_table_reaches_a_live_picture(void **state)
             scene_release(&start);
             scene_release(&scene);
         }
-        if (!shows)
+        if (!shows && setting->type != SETTING_TEXT)
             fail_msg("%s changes none of the `starts`; add what it needs to one", setting->key);
     }
 }

@@ -28,7 +28,7 @@ static Scene random_scene(unsigned short seed[3])
     text_replace(&scene.re, long_number(seed));
     text_replace(&scene.im, long_number(seed));
     text_replace(&scene.zoom, text_format("%.6fe%ld", between(seed, 1, 9), nrand48(seed) % 1400));
-    scene.formula = (int)(nrand48(seed) % formula_count);
+    scene.formula = (int)(nrand48(seed) % TUNED_FORMULA_COUNT);
     scene.power = 2 + (int)(nrand48(seed) % (formulas[scene.formula].max_power - 1));
     scene.iterations = (uint64_t)exp(between(seed, 0, 27));
     scene.bailout = round(exp(between(seed, 1, 13)));

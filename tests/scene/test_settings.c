@@ -61,11 +61,15 @@ static void every_setting_survives_saving(void **state)
 static void nonsense_leaves_the_scene_as_it_was(void **state)
 {
     (void)state;
-    const char *nonsense[] = {"nan", "-0,75", "1e999999", "-1e20", "0x", "1,2,3", "1e99,1"};
+    const char *nonsense[] = {"nan", "1e999999", "0x", "1,2,3", "-0,75", "-1e20", "1e99,1"};
+    enum { ALWAYS_NONSENSE = 4 };
     Scene scene = scene_default();
     char *before = scene_to_toml(&scene);
     for (int i = 0; i < setting_count(); i++) {
-        for (size_t j = 0; j < COUNT_OF(nonsense); j++) {
+        /* A parameter may be any pair of numbers. */
+        bool is_parameter = setting_at(i)->type == SETTING_TEXT && setting_at(i)->key[0] == 'p' &&
+                            strlen(setting_at(i)->key) == 2;
+        for (size_t j = 0; j < (is_parameter ? ALWAYS_NONSENSE : COUNT_OF(nonsense)); j++) {
             Error err = {0};
             if (setting_parse(setting_at(i), &scene, nonsense[j], &err))
                 fail_msg("%s accepted %s", setting_at(i)->key, nonsense[j]);

@@ -35,7 +35,7 @@ def test_switch_slider_and_menu(window):
     view = window(*PLANE, size=SIZE)
     view.click(138, 436)
     view.scene(lambda scene: scene["mirror"])
-    view.click(236, 166)
+    view.enter(FIELD, 166, "8")
     view.scene(lambda scene: scene["power"] == 8 and scene["re"] == "0")
     view.click(FIELD, 136)
     view.see_menu(290, 183)

@@ -1,6 +1,7 @@
 #include "viewer/motion/inset.h"
 
 #include "base/memory.h"
+#include "scene/scene_formula.h"
 #include "scene/settings.h"
 #include "viewer/motion/glide.h"
 #include "viewer/motion/planes.h"
@@ -36,7 +37,7 @@ static void pick_point(Inset *inset, const Scene *view, Aim aim)
 static bool keeps_its_point(const Inset *inset, const Scene *view, Aim aim, bool moving)
 {
     const Scene *julia = &inset->julia;
-    return julia->re && julia->formula == view->formula && julia->power == view->power &&
+    return julia->re && scene_same_formula(julia, view) &&
            (inset->pinned || moving || (!aim.pointed && scene_same_view(&inset->picked_in, view)));
 }
 

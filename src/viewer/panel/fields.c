@@ -135,6 +135,7 @@ static bool control(Ui *ui, Draft *draft, const Setting *setting, Scene *scene)
         width -= SWATCH_WIDTH + GAP;
         break;
     case SETTING_DECIMAL:
+    case SETTING_TEXT:
     case SETTING_CUSTOM:
         break;
     }

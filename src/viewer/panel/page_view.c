@@ -1,7 +1,8 @@
 #include "viewer/panel/page_view.h"
 
 #include "base/memory.h"
-#include "scene/formulas.h"
+#include "scene/scene_formula.h"
+#include "scene/settings.h"
 #include "viewer/ui/widgets.h"
 
 #define BUTTON_COLUMNS 3
@@ -9,9 +10,14 @@
 static void settings(const PanelContext *context)
 {
     Scene edited = scene_copy(&context->model->navigator->scene);
-    const char *needless = formulas[edited.formula].max_power == 2 ? "power" : NULL;
     widget_heading(context->ui, "Fractal", CONTENT_WIDTH);
-    bool changed = field_group(context->ui, context->draft, "Fractal", needless, &edited);
+    const Setting *formula = setting_find("formula");
+    widget_label(context->ui, formula->label, formula->help);
+    bool changed = widget_menu(context->ui, formula->choice, &edited.formula);
+    if (changed)
+        scene_choose_formula(&edited, edited.formula);
+    changed |= field_setting(context->ui, context->draft, setting_find("power"), &edited);
+    changed |= field_group(context->ui, context->draft, "Fractal", NULL, &edited);
     widget_heading(context->ui, "View", CONTENT_WIDTH);
     changed |= field_group(context->ui, context->draft, "View", NULL, &edited);
     if (changed)

@@ -1,0 +1,9 @@
+/* A body in Fractint's .frm syntax: statements that start an orbit, a colon, and statements that
+ * make a step, the last of which is the test. Each `if` becomes selections. */
+#pragma once
+
+#include "formula/draft.h"
+#include "formula/parser.h"
+
+/* Leaves a failure in the parser. */
+void body_read(Parser *parser, bool in_braces, Draft *draft);

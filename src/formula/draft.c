@@ -1,0 +1,158 @@
+#include "formula/draft.h"
+
+#include "base/memory.h"
+#include "formula/growth.h"
+
+#include <stdlib.h>
+
+/* New indices, or NO_NODE for what is dropped. */
+typedef struct {
+    int *nodes;
+    int states[DRAFT_MAX_STATES];
+    int node_count, state_count;
+} Renumbering;
+
+typedef struct {
+    bool *marks;
+    int *stack;
+    int height;
+} Search;
+
+static void visit(Search *search, int node)
+{
+    if (node != NO_NODE && !search->marks[node]) {
+        search->marks[node] = true;
+        search->stack[search->height++] = node;
+    }
+}
+
+static void visit_state(Search *search, const Draft *draft, int state, Renumbering *kept)
+{
+    kept->states[state] = 0;
+    visit(search, draft->start[state]);
+    for (int phase = 0; phase < draft->phase_count; phase++)
+        visit(search, draft->next[phase * draft->state_count + state]);
+}
+
+static Renumbering find_live(const Draft *draft, const Graph *graph)
+{
+    size_t count = (size_t)graph->count;
+    Renumbering kept = {.nodes = memory_zeroed(count, sizeof(int))};
+    for (int state = 0; state < draft->state_count; state++)
+        kept.states[state] = NO_NODE;
+    Search search = {memory_zeroed(count, sizeof(bool)), memory_zeroed(count, sizeof(int)), 0};
+    visit_state(&search, draft, 0, &kept);
+    visit(&search, draft->test);
+    visit(&search, draft->c);
+    while (search.height > 0) {
+        const Node *node = graph_node(graph, search.stack[--search.height]);
+        if (node->op == OP_STATE)
+            visit_state(&search, draft, node->n, &kept);
+        visit(&search, node->a);
+        visit(&search, node->b);
+        visit(&search, node->c);
+    }
+    for (int i = 0; i < graph->count; i++)
+        kept.nodes[i] = search.marks[i] ? kept.node_count++ : NO_NODE;
+    for (int state = 0; state < draft->state_count; state++)
+        if (kept.states[state] != NO_NODE)
+            kept.states[state] = kept.state_count++;
+    free(search.marks);
+    free(search.stack);
+    return kept;
+}
+
+static int renumbered(const Renumbering *kept, int node)
+{
+    return node == NO_NODE ? NO_NODE : kept->nodes[node];
+}
+
+static void copy_nodes(Formula *formula, const Graph *graph, const Renumbering *kept)
+{
+    formula->nodes = memory_zeroed((size_t)kept->node_count, sizeof(Node));
+    formula->numbers = memory_zeroed((size_t)kept->node_count, sizeof(Number));
+    for (int i = 0; i < graph->count; i++) {
+        if (kept->nodes[i] == NO_NODE)
+            continue;
+        Node node = *graph_node(graph, i);
+        node.a = renumbered(kept, node.a);
+        node.b = renumbered(kept, node.b);
+        node.c = renumbered(kept, node.c);
+        if (node.op == OP_STATE)
+            node.n = kept->states[node.n];
+        if (node.op == OP_NUMBER) {
+            const Number *number = &graph->numbers[node.n];
+            node.n = formula->number_count++;
+            formula->numbers[node.n] = (Number){text_copy(number->re), text_copy(number->im)};
+        }
+        formula->nodes[formula->node_count++] = node;
+    }
+}
+
+static int *copy_states(const Draft *draft, const int *nodes, const Renumbering *kept)
+{
+    int *copy = memory_zeroed((size_t)kept->state_count, sizeof(int));
+    for (int state = 0; state < draft->state_count; state++)
+        if (kept->states[state] != NO_NODE)
+            copy[kept->states[state]] = kept->nodes[nodes[state]];
+    return copy;
+}
+
+static void order_phase(const Formula *formula, Phase *phase)
+{
+    /* One more in front, for NO_NODE. */
+    bool *room = memory_zeroed((size_t)formula->node_count + 1, sizeof(bool));
+    bool *needed = room + 1;
+    needed[phase->test] = true;
+    for (int state = 0; state < formula->state_count; state++)
+        needed[phase->next[state]] = true;
+    for (int i = formula->node_count - 1; i >= 0; i--) {
+        const Node *node = &formula->nodes[i];
+        if (needed[i])
+            needed[node->a] = needed[node->b] = needed[node->c] = true;
+    }
+    phase->order = memory_zeroed((size_t)formula->node_count, sizeof(int));
+    for (int i = 0; i < formula->node_count; i++)
+        if (needed[i] && formula->nodes[i].varies == VARIES_BY_STEP)
+            phase->order[phase->order_count++] = i;
+    free(room);
+}
+
+static Formula *assemble(const Draft *draft, const Inputs *inputs, const Renumbering *kept)
+{
+    Formula *formula = formula_allocate();
+    copy_nodes(formula, inputs->graph, kept);
+    formula->state_count = kept->state_count;
+    formula->start = copy_states(draft, draft->start, kept);
+    formula->phase_count = draft->phase_count;
+    formula->phases = memory_zeroed((size_t)draft->phase_count, sizeof(Phase));
+    for (int i = 0; i < draft->phase_count; i++) {
+        Phase *phase = &formula->phases[i];
+        phase->next = copy_states(draft, draft->next + (ptrdiff_t)i * draft->state_count, kept);
+        phase->test = renumbered(kept, draft->test);
+        order_phase(formula, phase);
+        phase->degree = growth_degree(formula, phase);
+    }
+    formula->c = renumbered(kept, draft->c);
+    formula->own_radius = growth_own_radius(formula);
+    formula->parameters_used = inputs->parameters_used;
+    formula->functions_used = inputs->functions_used;
+    formula->uses_power = inputs->uses_power;
+    formula->uses_view = inputs->uses_view;
+    return formula;
+}
+
+const Formula *draft_finish(const Draft *draft, const Inputs *inputs, Error *err)
+{
+    Renumbering kept = find_live(draft, inputs->graph);
+    const Formula *formula = NULL;
+    if (inputs->graph->is_full || kept.node_count > FORMULA_MAX_NODES)
+        error_set(err, ERROR_INPUT, "it has more than %d operations", FORMULA_MAX_NODES);
+    else if (kept.state_count > FORMULA_MAX_STATES)
+        error_set(err, ERROR_INPUT, "it keeps more than %d variables from one step to the next",
+                  FORMULA_MAX_STATES);
+    else
+        formula = assemble(draft, inputs, &kept);
+    free(kept.nodes);
+    return formula;
+}

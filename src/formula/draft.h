@@ -1,0 +1,18 @@
+/* A formula as it was read: a graph with dead nodes, and states that may be needless. */
+#pragma once
+
+#include "base/error.h"
+#include "formula/inputs.h"
+
+#define DRAFT_MAX_STATES 1024
+
+typedef struct {
+    int state_count, phase_count;
+    int start[DRAFT_MAX_STATES];
+    int *next; /* phase_count rows of state_count */
+    int test;  /* or NO_NODE */
+    int c;     /* or NO_NODE */
+} Draft;
+
+/* Keeps what z and the test depend on. NULL if that is past a limit. */
+const Formula *draft_finish(const Draft *draft, const Inputs *inputs, Error *err);
