@@ -1,19 +1,20 @@
-/* A BlaTable is written a chunk at a time: the records of a run of points, or of a run of BLAs. If
- * the table is on a GPU, each chunk is uploaded before the next is made, so the host never holds
- * the whole. There the chunks of an array lie end to end, so the loops need not know of them. */
+/* A BlaTable is written in pieces, by several threads. If it is on a GPU, a chunk of pieces is
+ * uploaded while the next is made, so the host never holds the whole. There the chunks of an array
+ * lie end to end, so the loops need not know of them. */
 #pragma once
 
-#include "base/error.h"
+#include "base/monitor.h"
+#include "base/pool.h"
 #include "kernel/bla_table.h"
 #include "kernel/field.h"
 #include "kernel/formula.h"
 
-/* The most records in a chunk: a few megabytes, which take a few milliseconds to make. */
-#define CHUNK_RECORDS 65536U
+/* The most pieces in a chunk: a few megabytes, and a couple of pieces for each of many threads. */
+#define CHUNK_PIECES 32
 
 typedef struct {
     int float_bits;
-    int log2_epsilon; /* see bla_tree_build */
+    int log2_epsilon; /* see BlaSource */
     DetailSpec detail;
 } TableSpec;
 
@@ -21,55 +22,51 @@ typedef struct {
 typedef struct {
     /* Called once for a table. The block is aligned for any vector. */
     unsigned char *(*reserve)(void *context, size_t bytes, Error *err);
-    /* `from` is free for other use on return. NULL if the host can write to the block itself. */
+    /* `from` is free for other use on return. NULL if the host can write to the block itself. Any
+     * thread may call it, but only one at a time. */
     bool (*upload)(void *context, void *to, const void *from, size_t bytes, Error *err);
     void *context;
 } TableStore;
 
-/* The bytes of a record in each array of a table: 0 for an array that it lacks. */
+/* How many there are of each, or how many come before some place. */
 typedef struct {
-    size_t four_numbers; /* any RECORD_AT_BOTH_WIDTHS */
-    size_t folded;       /* the same, in the arrays for formulas that fold */
-    size_t averages;
-} RecordSizes;
+    size_t points, blas;
+} RecordCounts;
 
-RecordSizes record_sizes(Map map, TableSpec spec);
-BlaLayout bla_layout(RecordSizes sizes, size_t points, size_t blas);
+BlaLayout bla_layout(Map map, TableSpec spec, RecordCounts counts);
+
+/* Where some records are written: in the table itself, or in a block that stands for part of it. */
+typedef struct {
+    unsigned char *memory;
+    BlaLayout layout; /* of record 0 of each array. Outside the block, an offset wraps round. */
+    int float_bits;
+} Chunk;
 
 typedef struct {
     const TableStore *store;
-    RecordSizes sizes;
-    bool single;
-    unsigned char *table;
-    BlaLayout table_layout;
+    Map map;
+    TableSpec spec;
+    Pool *pool;
+    /* Piece i has the records from bounds[i] up to bounds[i + 1]. */
+    const RecordCounts *bounds;
+    int piece_count;
+    void (*put_piece)(const void *context, Chunk chunk, int piece);
+    const void *context;
+} TableWriting;
 
-    /* Where the open chunk is written: in the table itself, or in a block that is laid out alike.
-     */
-    unsigned char *memory;
-    BlaLayout layout;
-    size_t first; /* the index in the table of the record at the start of those arrays */
-} ChunkWriter;
+/* Sets the table's memory and layout. */
+bool table_write(BlaTable *table, const TableWriting *writing, const Monitor *monitor, Error *err);
 
-/* Reserves the table. Call chunk_writer_release even after a failure. */
-bool chunk_writer_init(ChunkWriter *writer, const TableStore *store, Map map, TableSpec spec,
-                       size_t points, size_t blas, Error *err);
-void chunk_writer_release(ChunkWriter *writer);
-
-void chunk_open(ChunkWriter *writer, size_t first);
-/* These put the first `count` records of the open chunk into the table. */
-bool chunk_close_points(const ChunkWriter *writer, size_t count, Error *err);
-bool chunk_close_blas(const ChunkWriter *writer, size_t count, Error *err);
-
-/* The record of the open chunk that has `index` in the table. Threads may share a chunk. */
-#define CHUNK_RECORD(writer, Type, array, index)                                                   \
-    (((Type *)((writer)->memory + (writer)->layout.array))[(index) - (writer)->first])
+/* The record that has `index` in the table. */
+#define CHUNK_RECORD(chunk, Type, array, index)                                                    \
+    (*(Type *)((chunk)->memory + ((chunk)->layout.array + (index) * sizeof(Type))))
 
 /* Sets a RECORD_AT_BOTH_WIDTHS from doubles. This is the table's one rounding. */
-#define CHUNK_PUT(writer, Name, array, index, a, b, c, d)                                          \
+#define CHUNK_PUT(chunk, Name, array, index, a, b, c, d)                                           \
     do {                                                                                           \
-        if ((writer)->single)                                                                      \
-            CHUNK_RECORD(writer, Name##32, array, index) =                                         \
+        if ((chunk)->float_bits == 32)                                                             \
+            CHUNK_RECORD(chunk, Name##32, array, index) =                                          \
                 (Name##32){(float)(a), (float)(b), (float)(c), (float)(d)};                        \
         else                                                                                       \
-            CHUNK_RECORD(writer, Name##64, array, index) = (Name##64){a, b, c, d};                 \
+            CHUNK_RECORD(chunk, Name##64, array, index) = (Name##64){a, b, c, d};                  \
     } while (0)

@@ -2,11 +2,13 @@
 #include "support/harness.h"
 #include "support/host_table.h"
 
+#include "orbit/bla_tree.h"
 #include "orbit/safe_range.h"
 
 #include <stdlib.h>
 
-/* More than a chunk of points, and than a batch of leaves. */
+#define CHUNK_RECORDS (CHUNK_PIECES * SHARE_POINTS)
+/* More than two chunks of points. */
 #define LENGTH 150001
 /* An orbit with dips. */
 #define CHAOTIC "julia= re=-1.9 im=0 zoom=1e20"
@@ -41,7 +43,8 @@ static BlaLayout check_upload(const char *place, TableSpec spec, uint32_t length
     HostTable in_place = make_table(place, spec, length, 1, false);
     HostTable uploaded = make_table(place, spec, length, 2, true);
     assert_same_table(&in_place, &uploaded);
-    assert_in_range(uploaded.largest_upload, 1, CHUNK_RECORDS * sizeof(PlainPoint64));
+    if (length >= CHUNK_RECORDS)
+        assert_in_range(uploaded.largest_upload, 1, CHUNK_RECORDS * sizeof(PlainPoint64));
     free(in_place.memory);
     free(uploaded.memory);
     return uploaded.result.table.layout;
@@ -59,25 +62,76 @@ static void uploaded_chunks_add_up_to_the_same_table(void **state)
     assert_true(two_orbits.blas - two_orbits.radii > CHUNK_RECORDS * sizeof(BlaRadius));
 }
 
+/* Takes the steps one at a time, backwards, for z^2 + c on the real axis. */
+static SafeRange safe_range_at(const PlainPoint64 *points)
+{
+    double least = 0;
+    double most = 1;
+    for (int k = SAFE_STEPS - 1; k >= 0; k--) {
+        double size = fabs(points[k].x);
+        least = fmax(least, fmin(points[k].floatexp_below, 1)) / (2 * size);
+        most = fmin(most / fmax((2 + SAFE_SHARE) * size, 1), SAFE_SHARE * size);
+    }
+    return (SafeRange){(float)least, (float)(most * M_SQRT1_2)};
+}
+
 static void safe_ranges_are_those_of_one_unbroken_pass(void **state)
 {
     (void)state;
     HostTable table = make_table(CHAOTIC, FULLEST, LENGTH, 3, true);
     BlaLayout at = table.result.table.layout;
     const PlainPoint64 *points = (const PlainPoint64 *)(table.memory + at.points);
-    const SafeRange *safe_ranges = (const SafeRange *)(table.memory + at.safe_ranges);
-    SafeWindow window = safe_window(2, 6);
+    const SafeRange *ranges = (const SafeRange *)(table.memory + at.safe_ranges);
     int usable = 0;
     for (uint32_t step = 0; step <= LENGTH; step++) {
-        safe_window_admit(&window, fabs(points[step].x), points[step].floatexp_below,
-                          step == LENGTH);
-        if (step < SAFE_STEPS)
+        SafeRange got = ranges[step];
+        SafeRange want =
+            step > 0 && step + SAFE_STEPS <= LENGTH ? safe_range_at(&points[step]) : (SafeRange){0};
+        if (got.most == 0) {
+            assert_true(want.least >= 0.999F * want.most);
             continue;
-        SafeRange want = safe_window_range(&window);
-        assert_memory_equal(&safe_ranges[step + 1 - SAFE_STEPS], &want, sizeof want);
-        usable += want.most > 0;
+        }
+        assert_near(got.least / want.least, 1, 1e-5);
+        assert_near(got.most / want.most, 1, 1e-5);
+        usable++;
     }
     assert_true(usable > LENGTH / 4);
+    free(table.memory);
+}
+
+/* Each BLA is compared with the steps that it stands for. */
+static void blas_are_the_products_of_their_steps(void **state)
+{
+    (void)state;
+    enum { STEPS = 5 * SHARE_POINTS + 77 };
+    HostTable table = make_table(CHAOTIC, FULLEST, STEPS, 3, false);
+    BlaLayout at = table.result.table.layout;
+    const FloatexpPoint64 *points = (const FloatexpPoint64 *)(table.memory + at.floatexp_points);
+    const uint32_t *first_blas = (const uint32_t *)(table.memory + at.first_blas);
+    const Bla *blas = (const Bla *)(table.memory + at.blas);
+    const BlaRadius *radii = (const BlaRadius *)(table.memory + at.radii);
+    const BlaColumn64 *columns = (const BlaColumn64 *)(table.memory + at.first_columns);
+    uint32_t next = 1;
+    uint32_t longest = 0;
+    for (uint32_t start = 0; start < STEPS; start++) {
+        double log2_a = 0;
+        double radius = INFINITY;
+        uint32_t length = 1;
+        for (int k = 0; k < points[start].bla_count; k++, next++) {
+            assert_int_equal(first_blas[start] + (uint32_t)k, next);
+            assert_in_range(blas[next].length, length + 1, STEPS - start);
+            for (; length < blas[next].length; length++) {
+                FloatexpPoint64 z = points[start + length];
+                double log2_slope = log2(fabs(z.x)) + z.exponent + 1;
+                radius = fmin(radius, FULLEST.log2_epsilon + log2_slope - log2_a);
+                log2_a += log2_slope;
+            }
+            assert_near(log2(fabs(columns[next].a_x)) + blas[next].a_exponent, log2_a, 1e-6);
+            assert_near(radii[next].q, radius - 0.5, 1);
+            longest = length > longest ? length : longest;
+        }
+    }
+    assert_true(longest > 2 * SHARE_POINTS);
     free(table.memory);
 }
 
@@ -87,6 +141,7 @@ int main(void)
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(uploaded_chunks_add_up_to_the_same_table),
         cmocka_unit_test(safe_ranges_are_those_of_one_unbroken_pass),
+        cmocka_unit_test(blas_are_the_products_of_their_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
