@@ -106,6 +106,7 @@ bool describe(CudaDevice *cuda, Error *err)
                  err))
         return false;
     cuda->base.fast_doubles = ratio <= FAST_DOUBLE_RATIO;
+    cuda->base.two_floats = true;
     cuda->multiprocessors = properties.multiProcessorCount;
     snprintf(cuda->base.name, sizeof cuda->base.name, "%s", properties.name);
 

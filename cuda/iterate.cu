@@ -58,7 +58,9 @@ Iterator *create(Device *device, Error *err)
 bool choose_kernel(Iterator *iterator, Error *err)
 {
     const Job *job = &iterator->job;
-    const WalkKernel *kernel = job->float_bits == 32 ? walk_kernel_32(job) : walk_kernel_64(job);
+    const WalkKernel *kernel = job->float_bits == 32   ? walk_kernel_32(job)
+                               : job->float_bits == 64 ? walk_kernel_64(job)
+                                                       : walk_kernel_48(job);
     if (kernel == iterator->kernel)
         return true;
     int blocks = 0;

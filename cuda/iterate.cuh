@@ -40,4 +40,5 @@ struct WalkKernel {
 };
 
 const WalkKernel *walk_kernel_32(const Job *job);
+const WalkKernel *walk_kernel_48(const Job *job);
 const WalkKernel *walk_kernel_64(const Job *job);

@@ -21,7 +21,7 @@ template <Shape SHAPE, int MOST>
 __device__ void sample_stride(Sample *sample, const KernelParams &params)
 {
     int steps = 0;
-#pragma unroll
+    UNROLL
     for (; steps < MOST && has_stayed(sample->z); steps += stride_length(SHAPE))
         sample->z = direct_stride(params.map, SHAPE, sample->z, sample->c);
     sample->steps += steps;
@@ -75,7 +75,7 @@ __device__ bool sample_piece(const Sample &sample, const KernelParams &params,
     float nearest = INFINITY;
 #pragma unroll
     for (Pair &kept : after) {
-#pragma unroll
+        UNROLL
         for (int k = 0; k < BATCH; k += 2)
             z = map_two_steps(params.map, SHAPE, z, sample.c);
         kept = z;

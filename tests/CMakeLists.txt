@@ -1,9 +1,10 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c support/*.cpp)
 add_library(support STATIC ${support_sources})
 target_include_directories(support PUBLIC .)
 target_compile_definitions(support PUBLIC TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+set_source_files_properties(support/two_float_walk.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 target_link_libraries(support PUBLIC cli PkgConfig::CMOCKA)
 
 # The whole program, on a device that gives wrong answers and gets lost.

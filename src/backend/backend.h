@@ -55,6 +55,7 @@ struct Device {
     const Backend *backend;
     char name[320];
     bool fast_doubles;
+    bool two_floats;  /* it has loops in that number type */
     int host_threads; /* the most that may work on its behalf */
 };
 

@@ -9,7 +9,7 @@ static const char *precision_name(const BenchResult *result)
 {
     if (result->float_bits == 0)
         return "mixed";
-    return result->float_bits == 32 ? "single" : "double";
+    return result->float_bits == 64 ? "double" : "single";
 }
 
 static BenchResult total_of(const BenchRow *rows, int count)

@@ -66,30 +66,38 @@ static bool lags_too_far(const Scene *scene, double radius, uint64_t limit)
            radius + sensitivity.amplification > MOST_LAG_BITS;
 }
 
-Plan plan_choose(const Scene *scene, const Job *job, Precision precision, bool fast_doubles)
+/* The number type for views that are beyond 24 bits. */
+static int wide_bits(Precision precision, const Device *device)
+{
+    bool doubles =
+        precision == PRECISION_DOUBLE || (precision == PRECISION_AUTO && device->fast_doubles);
+    return device->two_floats && !doubles ? TWO_FLOAT_BITS : 64;
+}
+
+Plan plan_choose(const Scene *scene, const Job *job, Precision precision, const Device *device)
 {
     Lattice lattice = job->lattice;
     double stretch = fabs(log2(scene->stretch));
     double spacing = log2_spacing(scene, lattice) - stretch;
     double lever = log2(0.5 * hypot(lattice.width, lattice.height)) + 2 * stretch;
     double bits = position_bits(scene, spacing, lever);
-    bool doubles = precision == PRECISION_DOUBLE || lever > SINGLE_LEVER_BITS;
+    bool wide = precision == PRECISION_DOUBLE || lever > SINGLE_LEVER_BITS;
     if (scene->julia_re) {
         PlanePoint c = plan_point(scene->julia_re, scene->julia_im);
         Sensitivity sensitivity = orbit_sensitivity(scene_map(scene), c, job->limit);
         bits = fmax(bits, parameter_bits(scene, spacing, c, sensitivity));
-        doubles |= sensitivity.creep > MOST_JULIA_CREEP_BITS;
+        wide |= sensitivity.creep > MOST_JULIA_CREEP_BITS;
     }
 
     if (precision != PRECISION_DOUBLE && bits <= FLT_MANT_DIG)
         return (Plan){.float_bits = 32};
-    if (bits <= DBL_MANT_DIG && precision == PRECISION_AUTO && fast_doubles)
+    if (bits <= DBL_MANT_DIG && precision == PRECISION_AUTO && device->fast_doubles)
         return (Plan){.float_bits = 64};
-    doubles = doubles || (!scene->julia_re && lags_too_far(scene, spacing + lever, job->limit));
-    if (bits <= DBL_MANT_DIG && doubles)
-        return (Plan){.float_bits = 64};
-    return (Plan){true, doubles ? 64 : 32,
-                  -(int)fmax(ceil(lever), LEAST_LEVER_BITS) - BLA_SPARE_BITS};
+    wide = wide || (!scene->julia_re && lags_too_far(scene, spacing + lever, job->limit));
+    int float_bits = wide ? wide_bits(precision, device) : 32;
+    if (bits <= mantissa_digits(float_bits))
+        return (Plan){.float_bits = float_bits};
+    return (Plan){true, float_bits, -(int)fmax(ceil(lever), LEAST_LEVER_BITS) - BLA_SPARE_BITS};
 }
 
 void plan_place(Job *job, Plan plan, const Scene *scene, Offset anchor)
@@ -121,6 +129,8 @@ void plan_place(Job *job, Plan plan, const Scene *scene, Offset anchor)
 
 const char *plan_name(Plan plan)
 {
+    if (plan.float_bits == TWO_FLOAT_BITS)
+        return plan.perturbed ? "perturbed two-float" : "two-float";
     if (plan.perturbed)
         return plan.float_bits == 32 ? "perturbed float" : "perturbed double";
     return plan.float_bits == 32 ? "float" : "double";

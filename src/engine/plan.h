@@ -1,6 +1,7 @@
 /* Picks the cheapest arithmetic that draws a view exactly. */
 #pragma once
 
+#include "backend/backend.h"
 #include "engine/request.h"
 #include "kernel/job.h"
 #include "scene/view.h"
@@ -12,7 +13,7 @@ typedef struct {
 } Plan;
 
 /* For the job's lattice and limit. */
-Plan plan_choose(const Scene *scene, const Job *job, Precision precision, bool fast_doubles);
+Plan plan_choose(const Scene *scene, const Job *job, Precision precision, const Device *device);
 
 /* Fills in all of the job that follows from the scene's numbers. `anchor` is the screen offset of
  * the reference, if the plan is perturbed. */

@@ -102,8 +102,7 @@ bool sampler_begin(Sampler *sampler, const SampleRequest *request, Error *err)
                          .detail = request->detail,
                          .field = request->field,
                          .efforts = request->efforts};
-    Plan plan = plan_choose(request->scene, &sampler->job, sampler->precision,
-                            sampler->device->fast_doubles);
+    Plan plan = plan_choose(request->scene, &sampler->job, sampler->precision, sampler->device);
     sampler->plan = plan;
     sampler->status = (SamplerStatus){
         .perturbed = plan.perturbed, .float_bits = plan.float_bits, .number_type = plan_name(plan)};

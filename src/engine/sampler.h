@@ -11,7 +11,7 @@ typedef struct {
     bool rough;      /* the counts may be inexact; only with REUSE_ROUGH */
     double progress; /* of the orbit while waiting, otherwise of the samples; 0 to 1 */
     bool perturbed;
-    int float_bits;          /* 32 or 64 */
+    int float_bits;          /* as in a Job */
     const char *number_type; /* in words; a static string */
     uint32_t shared_steps;   /* that one SeriesApprox took for all of the samples */
     /* Spent on this request. The first two are 0 if it needed no new orbit or table. */

@@ -2,8 +2,6 @@
 
 #include "kernel/walk/map.h"
 
-#include <float.h>
-
 /* The error may amount to a move by this share of a sample's spacing. */
 #define TOLERANCE 0x1p-9
 /* Evaluating the polynomial is as bad as rounding it this many times. */
@@ -124,7 +122,7 @@ static double model_error(const SeriesInput *input, const Model *offset, const S
     double rounded = ROUNDINGS * sizes->tails[1];
     if (input->perturbed)
         rounded += sqrt(pair_norm(offset->terms[0]));
-    return offset->rest + rounded * (input->float_bits == 32 ? FLT_EPSILON : DBL_EPSILON) / 2;
+    return offset->rest + rounded * quick_exp2(-mantissa_digits(input->float_bits));
 }
 
 static SeriesApprox series_find(const SeriesInput *input, const FloatexpComplex *reference)

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "kernel/portable.h"
+#include "kernel/two_float.h"
 
 /* A floatexp is a mantissa and a base-2 exponent. The exponent is itself a float, which holds
  * every whole number down to this one; anything smaller is zero. */
@@ -20,28 +20,31 @@ static inline double rebase_ratio(int power)
     return exp2(-8.0 / power);
 }
 
-/* Defines Name32, of four floats, and Name64, of four doubles. Their alignment lets a GPU read them
- * 16 bytes at a time. */
-#define RECORD_AT_BOTH_WIDTHS(Name, ...)                                                           \
+/* Defines Name32, of four floats, Name48, of four two-floats, and Name64, of four doubles. Their
+ * alignment lets a GPU read them 16 bytes at a time. */
+#define RECORD_AT_EACH_WIDTH(Name, ...)                                                            \
     typedef struct __attribute__((aligned(16))) {                                                  \
         float __VA_ARGS__;                                                                         \
     } Name##32;                                                                                    \
+    typedef struct __attribute__((aligned(32))) {                                                  \
+        TwoFloat __VA_ARGS__;                                                                      \
+    } Name##48;                                                                                    \
     typedef struct __attribute__((aligned(32))) {                                                  \
         double __VA_ARGS__;                                                                        \
     } Name##64
 
 /* For plain steps: Z, the |z|^2 below which to rebase, and the size of the next d below which to
  * take the step in floatexp instead. */
-RECORD_AT_BOTH_WIDTHS(PlainPoint, x, y, rebase_norm, floatexp_below);
+RECORD_AT_EACH_WIDTH(PlainPoint, x, y, rebase_norm, floatexp_below);
 
 /* For floatexp steps: Z, and how many BLAs begin at it. */
-RECORD_AT_BOTH_WIDTHS(FloatexpPoint, x, y, exponent, bla_count);
+RECORD_AT_EACH_WIDTH(FloatexpPoint, x, y, exponent, bla_count);
 /* In place of that count: the orbit's last point, or the last computed so far. */
 #define ORBIT_END (-1)
 #define ORBIT_FRONTIER (-2)
 
 /* Z^2, whose parts may differ in size by any factor. */
-RECORD_AT_BOTH_WIDTHS(OrbitSquare, x, y, x_exponent, y_exponent);
+RECORD_AT_EACH_WIDTH(OrbitSquare, x, y, x_exponent, y_exponent);
 
 /* For offsets whose size is in this range, the next SAFE_STEPS plain steps need no test: they stay
  * well below |Z|, and above any size at which a BLA could begin. */
@@ -68,7 +71,7 @@ typedef struct __attribute__((aligned(8))) {
 } BlaRadius;
 
 /* The mantissas of one column of A, and of the same column of B. */
-RECORD_AT_BOTH_WIDTHS(BlaColumn, a_x, a_y, b_x, b_y);
+RECORD_AT_EACH_WIDTH(BlaColumn, a_x, a_y, b_x, b_y);
 
 /* Where each array begins, in bytes from the start of the table. */
 typedef struct {

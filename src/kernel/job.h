@@ -7,6 +7,8 @@
 #include "kernel/formula.h"
 #include "kernel/lattice.h"
 
+#include <float.h>
+
 /* The kinds of Map that have loops of their own. */
 typedef enum {
     SHAPE_QUADRATIC, /* z^2 */
@@ -42,7 +44,7 @@ typedef struct {
     Map map;
     bool julia;
     bool perturbed;
-    int float_bits;
+    int float_bits; /* 32, TWO_FLOAT_BITS or 64 */
     uint64_t limit;
     double bailout;
     PlanePoint parameter; /* of a Julia set */
@@ -62,6 +64,14 @@ typedef struct {
     /* Unless NULL, a perturbed job notes here what each sample took, in plain steps. */
     uint32_t *efforts;
 } Job;
+
+/* The bits of mantissa that a job's number type is good to. */
+static inline int mantissa_digits(int float_bits)
+{
+    if (float_bits == TWO_FLOAT_BITS)
+        return TWO_FLOAT_MANT_DIG;
+    return float_bits == 32 ? FLT_MANT_DIG : DBL_MANT_DIG;
+}
 
 /* About what a step of the lattice is worth across the view's stretch. */
 static inline double job_least_step(const Job *job)

@@ -15,7 +15,17 @@
 #define KERNEL_FN static inline __attribute__((always_inline))
 #endif
 
-#if defined(__CUDA_ARCH__)
+/* Of a C++ class. */
+#ifdef __CUDACC__
+#define KERNEL_MEMBER __host__ __device__ __forceinline__
+#else
+#define KERNEL_MEMBER
+#endif
+
+#if defined(__CUDA_ARCH__) && REAL_BITS == 48
+#define UNROLL _Pragma("unroll 1") /* a two-float step is long enough by itself */
+#define UNROLL_ON_GPU UNROLL
+#elif defined(__CUDA_ARCH__)
 #define UNROLL _Pragma("unroll")
 #define UNROLL_ON_GPU UNROLL
 #elif defined(__CUDACC__)

@@ -61,12 +61,15 @@ bool table_write(BlaTable *table, const TableWriting *writing, const Monitor *mo
 #define CHUNK_RECORD(chunk, Type, array, index)                                                    \
     (*(Type *)((chunk)->memory + ((chunk)->layout.array + (index) * sizeof(Type))))
 
-/* Sets a RECORD_AT_BOTH_WIDTHS from doubles. This is the table's one rounding. */
+/* Sets a RECORD_AT_EACH_WIDTH from doubles. This is the table's one rounding. */
 #define CHUNK_PUT(chunk, Name, array, index, a, b, c, d)                                           \
     do {                                                                                           \
         if ((chunk)->float_bits == 32)                                                             \
             CHUNK_RECORD(chunk, Name##32, array, index) =                                          \
                 (Name##32){(float)(a), (float)(b), (float)(c), (float)(d)};                        \
+        else if ((chunk)->float_bits == TWO_FLOAT_BITS)                                            \
+            CHUNK_RECORD(chunk, Name##48, array, index) =                                          \
+                (Name##48){two_float_of(a), two_float_of(b), two_float_of(c), two_float_of(d)};    \
         else                                                                                       \
             CHUNK_RECORD(chunk, Name##64, array, index) = (Name##64){a, b, c, d};                  \
     } while (0)

@@ -6,6 +6,7 @@
 #include "backend/cpu_kernels.h"
 #include "base/memory.h"
 #include "engine/sampler.h"
+#include "kernel/two_float.h"
 #include "orbit/finder.h"
 
 #include <stdio.h>
@@ -13,11 +14,12 @@
 
 #define MOST_DEVICES 8
 
-/* Releases the scene. `single_bits` is the width that the view should take in single precision. */
-static void check_in(Device **devices, int single_bits, Scene scene, int sample_count)
+/* Releases the scene. `wide` is whether the view should be beyond plain floats. */
+static void check_in(Device **devices, bool wide, Scene scene, int sample_count)
 {
     OracleSamples *samples = oracle_sample(&scene, sample_count);
     for (Device **device = devices; *device; device++) {
+        int single_bits = !wide ? 32 : (*device)->two_floats ? TWO_FLOAT_BITS : 64;
         for (Precision precision = PRECISION_SINGLE; precision <= PRECISION_DOUBLE; precision++) {
             Survey got = survey(*device, precision, &scene, (SurveyDesc){.slice_ms = 50});
             Verdict verdict = oracle_judge(samples, got.counts);
@@ -39,7 +41,7 @@ static void check_in(Device **devices, int single_bits, Scene scene, int sample_
 
 static void check(Device **devices, Scene scene, int sample_count)
 {
-    check_in(devices, 32, scene, sample_count);
+    check_in(devices, false, scene, sample_count);
 }
 
 static Scene boundary_scene(const char *place, const char *view)
@@ -207,20 +209,20 @@ static void a_julia_set_at_zero_and_at_a_preimage(void **state)
 static void a_shallow_julia_set_near_a_parabolic_point(void **state)
 {
     Device **devices = *state;
-    check_in(devices, 64, test_scene("julia=0.25001,0 zoom=2 size=96x48 iterations=3000"), 40);
+    check_in(devices, true, test_scene("julia=0.25001,0 zoom=2 size=96x48 iterations=3000"), 40);
     check(devices, test_scene("julia=-0.75,0.003 zoom=2 size=96x48 iterations=3000"), 40);
 }
 
-static void views_that_floats_cannot_draw_take_doubles(void **state)
+static void views_that_floats_cannot_draw_take_more_bits(void **state)
 {
     Device **devices = *state;
-    check_in(devices, 64, test_scene("julia=-0.75,0.001 zoom=2 size=48x24 iterations=30000"), 16);
-    check_in(devices, 64, test_scene("julia=0.2500001,0 zoom=2 size=48x24 iterations=30000"), 16);
-    check_in(devices, 64,
+    check_in(devices, true, test_scene("julia=-0.75,0.001 zoom=2 size=48x24 iterations=30000"), 16);
+    check_in(devices, true, test_scene("julia=0.2500001,0 zoom=2 size=48x24 iterations=30000"), 16);
+    check_in(devices, true,
              test_scene("julia= re=0.250001 im=0 zoom=2.5e6 size=4x800 rotate=90 iterations=20000"),
              12);
     check_in(
-        devices, 64,
+        devices, true,
         test_scene(
             "julia= re=0 im=1 zoom=1e30 stretch=10 stretch-angle=70 size=300x100 iterations=1000"),
         40);
@@ -263,7 +265,7 @@ int run_device_tests(Device *device)
         cmocka_unit_test_prestate(a_reference_that_escapes_early, devices),
         cmocka_unit_test_prestate(a_julia_set_at_zero_and_at_a_preimage, devices),
         cmocka_unit_test_prestate(a_shallow_julia_set_near_a_parabolic_point, devices),
-        cmocka_unit_test_prestate(views_that_floats_cannot_draw_take_doubles, devices),
+        cmocka_unit_test_prestate(views_that_floats_cannot_draw_take_more_bits, devices),
         cmocka_unit_test_prestate(a_high_power_beside_an_escaping_reference, devices),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,7 +9,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 
 
-@pytest.mark.parametrize("source", ["walk_32.cu", "paint.cu", "resample.cu"])
+@pytest.mark.parametrize("source", ["walk_32.cu", "walk_48.cu", "paint.cu", "resample.cu"])
 def test_kernels_have_no_double_precision_instruction(fatou, tmp_path, source):
     nvcc = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
     if not nvcc or "built without CUDA" in fatou("devices").stdout:

@@ -9,6 +9,11 @@ typedef PlainPoint32 PlainPoint;
 typedef FloatexpPoint32 FloatexpPoint;
 typedef OrbitSquare32 OrbitSquare;
 typedef BlaColumn32 BlaColumn;
+#elif REAL_BITS == TWO_FLOAT_BITS
+typedef PlainPoint48 PlainPoint;
+typedef FloatexpPoint48 FloatexpPoint;
+typedef OrbitSquare48 OrbitSquare;
+typedef BlaColumn48 BlaColumn;
 #else
 typedef PlainPoint64 PlainPoint;
 typedef FloatexpPoint64 FloatexpPoint;

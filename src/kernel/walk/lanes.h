@@ -1,14 +1,16 @@
 /* The number type of the pixel loops. The headers of this folder are compiled once for each choice
  * of
  *
- *   REAL_BITS    32 or 64
+ *   REAL_BITS    32 or 64; or 48 for two-floats, which need C++ and have one lane
  *   LANE_BYTES   the width of a CPU's vector register, or 0 for one number at a time, as in CUDA
  *
  * `Lanes` holds a number for each of LANE_COUNT samples, and takes C's arithmetic operators. A
  * `Mask` is a set of lanes, and takes & and |. */
 #pragma once
 
-#include "kernel/portable.h"
+#include "kernel/two_float.h"
+
+#include <float.h>
 
 #ifndef REAL_BITS
 #define REAL_BITS 64
@@ -23,6 +25,13 @@ typedef uint32_t RealBits;
 #define MANTISSA_BITS 23
 #define EXPONENT_BIAS 127
 #define REAL_MATH(name) name##f
+#elif REAL_BITS == TWO_FLOAT_BITS
+typedef TwoFloat Real;
+typedef int64_t RealBits;
+#define MANTISSA_BITS (TWO_FLOAT_MANT_DIG - 1)
+#define EXPONENT_BIAS 127
+#define REAL_MATH(name) two_float_##name
+#include "kernel/walk/lanes_two_float.h"
 #else
 typedef double Real;
 typedef uint64_t RealBits;
@@ -58,6 +67,7 @@ KERNEL_FN Mask mask_not_empty(Mask mask)
 /* Adding this to a whole number leaves the number in the low bits of the mantissa. */
 #define WHOLE_SHIFTER ((Real)((RealBits)1 << MANTISSA_BITS))
 
+#if REAL_BITS != TWO_FLOAT_BITS
 KERNEL_FN LaneBits lanes_to_bits(Lanes value)
 {
     LaneBits bits;
@@ -79,17 +89,18 @@ KERNEL_FN Lanes lanes_exp2(Lanes k)
     return lanes_from_bits(lanes_to_bits(biased) << MANTISSA_BITS);
 }
 
-/* The same for any k: it stops rising well short of overflow. */
-KERNEL_FN Lanes lanes_exp2_capped(Lanes k)
-{
-    return lanes_exp2(lanes_min(k, lanes_of(EXPONENT_BIAS - 8)));
-}
-
 /* floor(log2(x)) for a positive x, and -EXPONENT_BIAS for 0. */
 KERNEL_FN Lanes lanes_exponent(Lanes x)
 {
     LaneBits biased = lanes_to_bits(x) >> MANTISSA_BITS | lanes_to_bits(lanes_of(WHOLE_SHIFTER));
     return lanes_from_bits(biased) - (WHOLE_SHIFTER + EXPONENT_BIAS);
+}
+#endif
+
+/* 2^k for any whole k: it stops rising well short of overflow. */
+KERNEL_FN Lanes lanes_exp2_capped(Lanes k)
+{
+    return lanes_exp2(lanes_min(k, lanes_of(EXPONENT_BIAS - 8)));
 }
 
 #ifdef __CUDACC__
@@ -97,8 +108,8 @@ KERNEL_FN Lanes lanes_exponent(Lanes x)
  * which spares the double-precision units. */
 static __device__ __forceinline__ float lanes_rank(Real x)
 {
-#if REAL_BITS == 32
-    return fabsf(x);
+#if REAL_BITS < 64
+    return fabsf((float)x);
 #else
     return fabsf(__int_as_float(__double2hiint(x)));
 #endif
@@ -108,8 +119,8 @@ static __device__ __forceinline__ float lanes_rank(Real x)
 /* Good to 2e-5, and finite for any x that is not negative. */
 KERNEL_FN Lanes lanes_log2(Lanes x)
 {
-#if defined(__CUDA_ARCH__) && REAL_BITS == 32
-    return __log2f(fmaxf(fminf(x, 0x1p126F), 0x1p-126F));
+#if defined(__CUDA_ARCH__) && REAL_BITS < 64
+    return __log2f(fmaxf(fminf((float)x, 0x1p126F), 0x1p-126F));
 #elif defined(__CUDA_ARCH__)
     /* From the upper half alone, which spares the GPU's few double-precision units. */
     int upper = __double2hiint(x) & INT32_MAX;

@@ -32,7 +32,7 @@ KERNEL_FN Lanes lanes_of(Real value)
 
 KERNEL_FN Lanes lanes_fma(Lanes a, Lanes b, Lanes c)
 {
-#if defined(__CUDA_ARCH__) || defined(__FP_FAST_FMA)
+#if defined(__CUDA_ARCH__) || defined(__FP_FAST_FMA) || REAL_BITS == TWO_FLOAT_BITS
     return REAL_MATH(fma)(a, b, c);
 #else
     return a * b + c;

@@ -57,7 +57,7 @@ KERNEL_FN FloatexpPair floatexp_pair(Pair z, Lanes exponent)
 KERNEL_FN Mask is_plainly_inside(const KernelParams *params, Pair dc)
 {
     const Real rounding = 16 / WHOLE_SHIFTER;
-    const Real underflow = (Real)(REAL_BITS == 32 ? 0x1p-100 : 0x1p-900);
+    const Real underflow = (Real)(REAL_BITS < 64 ? 0x1p-100 : 0x1p-900);
     const Real u = params->from_cusp.x;
     const Real y = params->from_cusp.y;
     const Real norm = u * u + y * y;
