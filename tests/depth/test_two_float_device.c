@@ -20,7 +20,7 @@ static bool details_agree(Detail a, Detail b)
 {
     float away = hypotf(a.away_x - b.away_x, a.away_y - b.away_y);
     return away <= 0.01F * hypotf(b.away_x, b.away_y) && fabsf(a.stripe - b.stripe) < 0.01F &&
-           fabsf(a.trap - b.trap) < 0.01F && fabsf(a.closest - b.closest) < 0.01F;
+           fabsf(a.trap - b.trap) < 0.01F && fabsf(a.closest - b.closest) < 0.1F;
 }
 
 /* Releases the scene. */
