@@ -34,7 +34,7 @@ static int read_in_step(Parser *parser, const Token *name)
     static const char *const states[STATE_COUNT] = {"z", "zprev", "n"};
     for (int state = 0; state < STATE_COUNT; state++)
         if (token_is(name, states[state]))
-            return graph_state(parser->inputs->graph, state, state == STATE_STEPS);
+            return dag_state(parser->inputs->dag, state, state == STATE_STEPS);
     return token_is(name, "c") ? node_of_c(parser->inputs)
                                : read_constant(parser, name, "z, c, zprev");
 }
@@ -59,29 +59,29 @@ int bare_read_start(Parser *parser)
     return read_whole(parser);
 }
 
-void bare_read(Parser *parser, int start, Draft *draft)
+void bare_read(Parser *parser, int start, Sketch *sketch)
 {
     Inputs *inputs = parser->inputs;
-    Graph *graph = inputs->graph;
+    Dag *dag = inputs->dag;
     parser->read = read_in_step;
-    draft->state_count = STATE_COUNT;
-    draft->start[STATE_Z] = inputs->julia == NO_NODE ? start : inputs->pixel;
-    draft->start[STATE_PREVIOUS] = draft->start[STATE_STEPS] = graph_constant(graph, 0, 0);
-    draft->next = memory_zeroed((size_t)FORMULA_MAX_PHASES * STATE_COUNT, sizeof(int));
-    draft->test = NO_NODE;
-    draft->c = node_of_c(inputs);
+    sketch->state_count = STATE_COUNT;
+    sketch->start[STATE_Z] = inputs->julia == NO_NODE ? start : inputs->pixel;
+    sketch->start[STATE_PREVIOUS] = sketch->start[STATE_STEPS] = dag_constant(dag, 0, 0);
+    sketch->next = memory_zeroed((size_t)FORMULA_MAX_PHASES * STATE_COUNT, sizeof(int));
+    sketch->test = NO_NODE;
+    sketch->c = node_of_c(inputs);
     do {
-        if (draft->phase_count == FORMULA_MAX_PHASES) {
+        if (sketch->phase_count == FORMULA_MAX_PHASES) {
             parser_fail(parser, parser->next, "a hybrid has at most %d steps", FORMULA_MAX_PHASES);
             return;
         }
         if (token_is(parser->next, "z") && token_is(parser->next + 1, "="))
             parser->next += 2;
-        int *next = draft->next + (ptrdiff_t)draft->phase_count++ * STATE_COUNT;
+        int *next = sketch->next + (ptrdiff_t)sketch->phase_count++ * STATE_COUNT;
         next[STATE_Z] = parse_expression(parser);
-        next[STATE_PREVIOUS] = graph_state(graph, STATE_Z, false);
-        int steps = graph_state(graph, STATE_STEPS, true);
-        next[STATE_STEPS] = graph_binary(graph, OP_ADD, steps, graph_constant(graph, 1, 0));
+        next[STATE_PREVIOUS] = dag_state(dag, STATE_Z, false);
+        int steps = dag_state(dag, STATE_STEPS, true);
+        next[STATE_STEPS] = dag_binary(dag, OP_ADD, steps, dag_constant(dag, 1, 0));
     } while (parser_accept(parser, "then"));
     if (parser->next->kind != TOKEN_END)
         parser_expected(parser, "an operator or \"then\"");

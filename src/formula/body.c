@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_VARIABLES DRAFT_MAX_STATES
+#define MAX_VARIABLES SKETCH_MAX_STATES
 /* Guesses that are still wrong after so many readings are given up, which bounds the work. */
 #define HOPEFUL_READINGS 8
 
@@ -54,7 +54,7 @@ static void declare(Body *body, const Token *name)
         return;
     }
     int node = inputs_body(inputs, name->text);
-    body->values[body->count] = node == NO_NODE ? graph_constant(inputs->graph, 0, 0) : node;
+    body->values[body->count] = node == NO_NODE ? dag_constant(inputs->dag, 0, 0) : node;
     body->names[body->count++] = name->text;
 }
 
@@ -128,7 +128,7 @@ static void read_branches(Body *body)
             parser_expected(parser, "\"endif\"");
     }
     for (int i = 0; i < body->count; i++)
-        body->values[i] = graph_select(parser->inputs->graph, condition, other[i], body->values[i]);
+        body->values[i] = dag_select(parser->inputs->dag, condition, other[i], body->values[i]);
     free(other);
 }
 
@@ -159,11 +159,11 @@ static void read_part(Body *body)
 
 static Effect effect_on(const Body *body, int variable, int start, Effect assumed)
 {
-    const Graph *graph = body->parser.inputs->graph;
+    const Dag *dag = body->parser.inputs->dag;
     int next = body->values[variable];
     if (assumed == LEAVES_ALONE && next == start)
         return LEAVES_ALONE;
-    bool real = graph_node(graph, start)->is_real && graph_node(graph, next)->is_real;
+    bool real = dag_node(dag, start)->is_real && dag_node(dag, next)->is_real;
     return assumed != CHANGES && real ? KEEPS_REAL : CHANGES;
 }
 
@@ -178,7 +178,7 @@ static void read_loop(Body *body, const int *start)
         for (int i = 0; i < body->count; i++)
             body->values[i] = effects[i] == LEAVES_ALONE
                                   ? start[i]
-                                  : graph_state(parser->inputs->graph, i, effects[i] == KEEPS_REAL);
+                                  : dag_state(parser->inputs->dag, i, effects[i] == KEEPS_REAL);
         read_part(body);
         bool settled = true;
         for (int i = 0; i < body->count; i++) {
@@ -204,7 +204,7 @@ static void read_ending(Parser *parser, bool in_braces)
         parser_expected(parser, "the end");
 }
 
-void body_read(Parser *parser, bool in_braces, Draft *draft)
+void body_read(Parser *parser, bool in_braces, Sketch *sketch)
 {
     Inputs *inputs = parser->inputs;
     /* Fractint's way to a Julia set is ismand and p1. A body without it gets the usual way. */
@@ -226,15 +226,15 @@ void body_read(Parser *parser, bool in_braces, Draft *draft)
     if (inputs->julia != NO_NODE && !knows_planes)
         body->values[VARIABLE_Z] = sample;
     size_t bytes = (size_t)body->count * sizeof(int);
-    memcpy(draft->start, body->values, bytes);
-    read_loop(body, draft->start);
+    memcpy(sketch->start, body->values, bytes);
+    read_loop(body, sketch->start);
     read_ending(&body->parser, in_braces);
 
-    draft->state_count = body->count;
-    draft->phase_count = 1;
-    draft->next = memcpy(memory_zeroed(bytes, 1), body->values, bytes);
-    draft->test = body->values[VARIABLE_RESULT];
-    draft->c = NO_NODE;
+    sketch->state_count = body->count;
+    sketch->phase_count = 1;
+    sketch->next = memcpy(memory_zeroed(bytes, 1), body->values, bytes);
+    sketch->test = body->values[VARIABLE_RESULT];
+    sketch->c = NO_NODE;
     *parser = body->parser;
     free(body);
 }

@@ -2,8 +2,8 @@
  * make a step, the last of which is the test. Each `if` becomes selections. */
 #pragma once
 
-#include "formula/draft.h"
 #include "formula/parser.h"
+#include "formula/sketch.h"
 
 /* Leaves a failure in the parser. */
-void body_read(Parser *parser, bool in_braces, Draft *draft);
+void body_read(Parser *parser, bool in_braces, Sketch *sketch);

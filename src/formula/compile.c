@@ -13,7 +13,7 @@ typedef enum { PART_PLANE, PART_START, PART_FORMULA } Part;
 typedef struct {
     Inputs inputs;
     int start;
-    Draft draft;
+    Sketch sketch;
     TextPlace place;
 } Compiler;
 
@@ -59,9 +59,9 @@ static bool read_part(Compiler *compiler, Part part, const char *text, Error *er
     else if (part == PART_START)
         compiler->start = bare_read_start(&parser);
     else if (body)
-        body_read(&parser, text_find_code(text, "{") != NULL, &compiler->draft);
+        body_read(&parser, text_find_code(text, "{") != NULL, &compiler->sketch);
     else
-        bare_read(&parser, compiler->start, &compiler->draft);
+        bare_read(&parser, compiler->start, &compiler->sketch);
 
     bool ok = !parser.complaint;
     if (!ok) {
@@ -88,17 +88,17 @@ static bool check_functions(const FormulaDesc *desc, Error *err)
 
 const Formula *formula_compile(const FormulaDesc *desc, TextPlace *place, Error *err)
 {
-    Graph graph = graph_create();
-    Compiler compiler = {.inputs = inputs_create(desc, &graph), .place = {0, 1, 1}};
-    compiler.start = graph_constant(&graph, 0, 0);
+    Dag dag = dag_create();
+    Compiler compiler = {.inputs = inputs_create(desc, &dag), .place = {0, 1, 1}};
+    compiler.start = dag_constant(&dag, 0, 0);
     bool ok = check_functions(desc, err) &&
               (!desc->plane || read_part(&compiler, PART_PLANE, desc->plane, err)) &&
               (!desc->start || read_part(&compiler, PART_START, desc->start, err)) &&
               read_part(&compiler, PART_FORMULA, desc->text, err);
-    const Formula *formula = ok ? draft_finish(&compiler.draft, &compiler.inputs, err) : NULL;
+    const Formula *formula = ok ? sketch_finish(&compiler.sketch, &compiler.inputs, err) : NULL;
     if (place)
         *place = compiler.place;
-    free(compiler.draft.next);
-    graph_release(&graph);
+    free(compiler.sketch.next);
+    dag_release(&dag);
     return formula;
 }

@@ -3,102 +3,101 @@
 #include "base/memory.h"
 #include "base/str.h"
 
-static int identity(Graph *graph, int a)
+static int identity(Dag *dag, int a)
 {
-    (void)graph;
+    (void)dag;
     return a;
 }
 
-static int zero(Graph *graph, int a)
+static int zero(Dag *dag, int a)
 {
     (void)a;
-    return graph_constant(graph, 0, 0);
+    return dag_constant(dag, 0, 0);
 }
 
-static int one(Graph *graph, int a)
+static int one(Dag *dag, int a)
 {
     (void)a;
-    return graph_constant(graph, 1, 0);
+    return dag_constant(dag, 1, 0);
 }
 
-static int times(Graph *graph, double re, double im, int a)
+static int times(Dag *dag, double re, double im, int a)
 {
-    return graph_binary(graph, OP_MUL, graph_constant(graph, re, im), a);
+    return dag_binary(dag, OP_MUL, dag_constant(dag, re, im), a);
 }
 
-static int reciprocal(Graph *graph, int a)
+static int reciprocal(Dag *dag, int a)
 {
-    return graph_binary(graph, OP_DIV, one(graph, a), a);
+    return dag_binary(dag, OP_DIV, one(dag, a), a);
 }
 
-static int cotangent(Graph *graph, int a)
+static int cotangent(Dag *dag, int a)
 {
-    return reciprocal(graph, graph_unary(graph, OP_TAN, a));
+    return reciprocal(dag, dag_unary(dag, OP_TAN, a));
 }
 
-static int hyperbolic_cotangent(Graph *graph, int a)
+static int hyperbolic_cotangent(Dag *dag, int a)
 {
-    return reciprocal(graph, graph_unary(graph, OP_TANH, a));
+    return reciprocal(dag, dag_unary(dag, OP_TANH, a));
 }
 
-static int conjugate_cosine(Graph *graph, int a)
+static int conjugate_cosine(Dag *dag, int a)
 {
-    return graph_unary(graph, OP_CONJ, graph_unary(graph, OP_COS, a));
+    return dag_unary(dag, OP_CONJ, dag_unary(dag, OP_COS, a));
 }
 
-static int ceiling(Graph *graph, int a)
+static int ceiling(Dag *dag, int a)
 {
-    return graph_unary(graph, OP_NEG, graph_unary(graph, OP_FLOOR, graph_unary(graph, OP_NEG, a)));
+    return dag_unary(dag, OP_NEG, dag_unary(dag, OP_FLOOR, dag_unary(dag, OP_NEG, a)));
 }
 
-static int nearest(Graph *graph, int a)
+static int nearest(Dag *dag, int a)
 {
-    int half = graph_constant(graph, 0.5, graph_node(graph, a)->is_real ? 0 : 0.5);
-    return graph_unary(graph, OP_FLOOR, graph_binary(graph, OP_ADD, a, half));
+    int half = dag_constant(dag, 0.5, dag_node(dag, a)->is_real ? 0 : 0.5);
+    return dag_unary(dag, OP_FLOOR, dag_binary(dag, OP_ADD, a, half));
 }
 
 /* The inverse functions take Fractint's branches, which for acos and acosh are not ISO C's. */
 
-static int log_of_sum_with_root(Graph *graph, int a, int under_root)
+static int log_of_sum_with_root(Dag *dag, int a, int under_root)
 {
-    int sum = graph_binary(graph, OP_ADD, a, graph_unary(graph, OP_SQRT, under_root));
-    return graph_unary(graph, OP_LOG, sum);
+    int sum = dag_binary(dag, OP_ADD, a, dag_unary(dag, OP_SQRT, under_root));
+    return dag_unary(dag, OP_LOG, sum);
 }
 
-static int inverse_sinh(Graph *graph, int a)
+static int inverse_sinh(Dag *dag, int a)
 {
-    int square = graph_unary(graph, OP_SQR, a);
-    return log_of_sum_with_root(graph, a, graph_binary(graph, OP_ADD, square, one(graph, a)));
+    int square = dag_unary(dag, OP_SQR, a);
+    return log_of_sum_with_root(dag, a, dag_binary(dag, OP_ADD, square, one(dag, a)));
 }
 
-static int inverse_cosh(Graph *graph, int a)
+static int inverse_cosh(Dag *dag, int a)
 {
-    int square = graph_unary(graph, OP_SQR, a);
-    return log_of_sum_with_root(graph, a, graph_binary(graph, OP_SUB, square, one(graph, a)));
+    int square = dag_unary(dag, OP_SQR, a);
+    return log_of_sum_with_root(dag, a, dag_binary(dag, OP_SUB, square, one(dag, a)));
 }
 
-static int inverse_tanh(Graph *graph, int a)
+static int inverse_tanh(Dag *dag, int a)
 {
-    int above = graph_binary(graph, OP_ADD, one(graph, a), a);
-    int below = graph_binary(graph, OP_SUB, one(graph, a), a);
-    return times(graph, 0.5, 0,
-                 graph_unary(graph, OP_LOG, graph_binary(graph, OP_DIV, above, below)));
+    int above = dag_binary(dag, OP_ADD, one(dag, a), a);
+    int below = dag_binary(dag, OP_SUB, one(dag, a), a);
+    return times(dag, 0.5, 0, dag_unary(dag, OP_LOG, dag_binary(dag, OP_DIV, above, below)));
 }
 
-static int inverse_sine(Graph *graph, int a)
+static int inverse_sine(Dag *dag, int a)
 {
-    return times(graph, 0, -1, inverse_sinh(graph, times(graph, 0, 1, a)));
+    return times(dag, 0, -1, inverse_sinh(dag, times(dag, 0, 1, a)));
 }
 
-static int inverse_cosine(Graph *graph, int a)
+static int inverse_cosine(Dag *dag, int a)
 {
-    return times(graph, 0, -1, inverse_cosh(graph, a));
+    return times(dag, 0, -1, inverse_cosh(dag, a));
 }
 
-static int inverse_tangent(Graph *graph, int a)
+static int inverse_tangent(Dag *dag, int a)
 {
-    int angle = times(graph, 0, 1, inverse_tanh(graph, times(graph, 0, -1, a)));
-    return graph_node(graph, a)->is_real ? graph_unary(graph, OP_REAL, angle) : angle;
+    int angle = times(dag, 0, 1, inverse_tanh(dag, times(dag, 0, -1, a)));
+    return dag_node(dag, a)->is_real ? dag_unary(dag, OP_REAL, angle) : angle;
 }
 
 static const Function functions[] = {
@@ -152,7 +151,7 @@ const Function *function_find(const char *name)
     return NULL;
 }
 
-int function_apply(const Function *function, Graph *graph, int a)
+int function_apply(const Function *function, Dag *dag, int a)
 {
-    return function->build ? function->build(graph, a) : graph_unary(graph, function->op, a);
+    return function->build ? function->build(dag, a) : dag_unary(dag, function->op, a);
 }

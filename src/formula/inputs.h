@@ -5,7 +5,7 @@
 
 typedef struct {
     const FormulaDesc *desc;
-    Graph *graph;
+    Dag *dag;
     int pixel; /* after the change of plane */
     int julia; /* or NO_NODE */
     int parameters[FORMULA_PARAMETERS];
@@ -14,7 +14,7 @@ typedef struct {
     bool uses_power, uses_view;
 } Inputs;
 
-Inputs inputs_create(const FormulaDesc *desc, Graph *graph);
+Inputs inputs_create(const FormulaDesc *desc, Dag *dag);
 
 /* These give NO_NODE for a name that is not one of theirs. */
 

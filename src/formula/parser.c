@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The node that stands in for a value after a failure. */
 #define ANY_NODE 0
@@ -95,18 +96,18 @@ static char *signed_text(const Token *at)
     return token_is(at, "-") ? text_format("-%s", at[1].text) : text_copy(at->text);
 }
 
-/* Two numbers with a comma between them, as one literal; or else NO_NODE. */
-static int parse_literal_pair(Parser *parser)
+/* Two numbers with a comma between them and one of `endings` after, as one literal; or NO_NODE. */
+static int parse_literal_pair(Parser *parser, const char *endings)
 {
     const Token *re = parser->next;
     if (!signed_length(re) || !token_is(re + signed_length(re), ","))
         return NO_NODE;
     const Token *im = re + signed_length(re) + 1;
-    if (!signed_length(im) || !token_is(im + signed_length(im), ")"))
+    if (!signed_length(im) || !strchr(endings, im[signed_length(im)].text[0]))
         return NO_NODE;
     parser->next = im + signed_length(im);
     char *parts[] = {signed_text(re), signed_text(im)};
-    int node = graph_literal(parser->inputs->graph, (NumberText){parts[0], parts[1]});
+    int node = dag_literal(parser->inputs->dag, (NumberText){parts[0], parts[1]});
     free(parts[0]);
     free(parts[1]);
     return node;
@@ -115,11 +116,11 @@ static int parse_literal_pair(Parser *parser)
 int parse_group(Parser *parser)
 {
     require(parser, "(", "\"(\"");
-    int node = parse_literal_pair(parser);
+    int node = parse_literal_pair(parser, ")");
     if (node == NO_NODE) {
         node = parse_expression(parser);
         if (parser_accept(parser, ","))
-            node = graph_pair(parser->inputs->graph, node, parse_expression(parser));
+            node = dag_pair(parser->inputs->dag, node, parse_expression(parser));
     }
     require(parser, ")", "an operator or \")\"");
     return node;
@@ -133,17 +134,17 @@ static int parse_choice(Parser *parser)
         nodes[i] = parse_expression(parser);
         require(parser, i < 2 ? "," : ")", i < 2 ? "an operator or \",\"" : "an operator or \")\"");
     }
-    return graph_select(parser->inputs->graph, nodes[0], nodes[1], nodes[2]);
+    return dag_select(parser->inputs->dag, nodes[0], nodes[1], nodes[2]);
 }
 
 static int parse_call(Parser *parser, const Function *function)
 {
     static const Token last_square = {TOKEN_NAME, 0, "lastsqr"};
-    Graph *graph = parser->inputs->graph;
+    Dag *dag = parser->inputs->dag;
     int argument = parse_group(parser);
     if (in_body(parser) && !function->build && function->op == OP_SQR)
-        parser->assign(parser, &last_square, graph_unary(graph, OP_NORM, argument));
-    return function_apply(function, graph, argument);
+        parser->assign(parser, &last_square, dag_unary(dag, OP_NORM, argument));
+    return function_apply(function, dag, argument);
 }
 
 static int parse_name(Parser *parser)
@@ -169,15 +170,15 @@ static int parse_number(Parser *parser)
 {
     const char *digits = parser->next++->text;
     bool imaginary = !in_body(parser) && parser_accept(parser, "i");
-    return graph_literal(parser->inputs->graph,
-                         imaginary ? (NumberText){NULL, digits} : (NumberText){digits, NULL});
+    return dag_literal(parser->inputs->dag,
+                       imaginary ? (NumberText){NULL, digits} : (NumberText){digits, NULL});
 }
 
 static int parse_from(Parser *parser, int left, Level least);
 
 static int parse_value(Parser *parser)
 {
-    Graph *graph = parser->inputs->graph;
+    Dag *dag = parser->inputs->dag;
     parser_descend(parser);
     int node = ANY_NODE;
     if (parser->next->kind == TOKEN_NUMBER) {
@@ -187,13 +188,13 @@ static int parse_value(Parser *parser)
     } else if (token_is(parser->next, "(")) {
         node = parse_group(parser);
     } else if (parser_accept(parser, "|")) {
-        node = graph_unary(graph, OP_NORM, parse_expression(parser));
+        node = dag_unary(dag, OP_NORM, parse_expression(parser));
         require(parser, "|", "an operator or \"|\"");
     } else if (parser_accept(parser, "-")) {
         /* Fractint reads -z^2 as (-z)^2. */
         node = parse_value(parser);
-        node = graph_unary(graph, OP_NEG,
-                           in_body(parser) ? node : parse_from(parser, node, LEVEL_POWER));
+        node =
+            dag_unary(dag, OP_NEG, in_body(parser) ? node : parse_from(parser, node, LEVEL_POWER));
     } else if (parser_accept(parser, "+")) {
         node = parse_value(parser);
     } else {
@@ -205,16 +206,16 @@ static int parse_value(Parser *parser)
 
 static int combine(Parser *parser, const Operator *operation, int left, int right)
 {
-    Graph *graph = parser->inputs->graph;
-    int node = operation->swapped ? graph_binary(graph, operation->op, right, left)
-                                  : graph_binary(graph, operation->op, left, right);
+    Dag *dag = parser->inputs->dag;
+    int node = operation->swapped ? dag_binary(dag, operation->op, right, left)
+                                  : dag_binary(dag, operation->op, left, right);
     int exponent = 0;
-    if (!in_body(parser) || operation->op != OP_POW || !graph_whole(graph, right, &exponent) ||
+    if (!in_body(parser) || operation->op != OP_POW || !dag_whole(dag, right, &exponent) ||
         exponent >= 0)
         return node;
     /* In Fractint every power of 0 is 0, and formulas that start there rely on it. */
-    int not_zero = graph_binary(graph, OP_OR, left, graph_unary(graph, OP_IMAG, left));
-    return graph_select(graph, not_zero, node, graph_constant(graph, 0, 0));
+    int not_zero = dag_binary(dag, OP_OR, left, dag_unary(dag, OP_IMAG, left));
+    return dag_select(dag, not_zero, node, dag_constant(dag, 0, 0));
 }
 
 static const Operator *next_operator(const Parser *parser, Level least)
@@ -255,7 +256,10 @@ int parse_expression(Parser *parser)
         return parse_rest(parser, parse_value(parser));
     parser->next += 2;
     parser_descend(parser);
-    int node = parse_expression(parser);
+    /* Fractint reads "u = 1,0" as one complex number. */
+    int node = parse_literal_pair(parser, ",\n:}");
+    if (node == NO_NODE)
+        node = parse_expression(parser);
     parser->nesting--;
     parser->assign(parser, name, node);
     return node;

@@ -49,7 +49,7 @@ static char *read_code(const char *text, FormulaDesc *desc, const char **member,
 
 static bool check_moves(const Formula *formula, Error *err)
 {
-    bool moves = formula_has_own_test(formula);
+    bool moves = formula_has_own_test(formula) || formula->parameters_used;
     for (int i = 0; i < formula->phase_count; i++)
         moves |= formula->phases[i].order_count > 0;
     return moves || error_set(err, ERROR_INPUT, "the next z must depend on z or zprev");

@@ -2,7 +2,8 @@
 
 #include "base/memory.h"
 #include "scene/decimal.h"
-#include "scene/formulas.h"
+#include "scene/scene_formula.h"
+#include "support/oracle_text.h"
 
 #include <complex.h>
 #include <mpfr.h>
@@ -11,6 +12,10 @@
 
 #define COUNT_TOLERANCE 0.02
 #define POSITION_TOLERANCE (1.0 / 32)
+/* A typed formula's count lies within a half of this oracle's. */
+#define WHOLE_COUNT_TOLERANCE 0.52
+/* Enough for an orbit that passes near a double critical point. */
+#define TYPED_DIGITS_FACTOR 3
 
 typedef struct {
     int x, y;
@@ -126,8 +131,24 @@ static double count_with(const Scene *scene, double x, double y, mpfr_prec_t pre
     return count;
 }
 
+static double typed_count(const Scene *scene, double x, double y)
+{
+    Long point;
+    long_init(&point, TYPED_DIGITS_FACTOR * precision_for(scene));
+    place(scene, x, y, point.re, point.im);
+    TextOrbit *orbit = text_orbit_start(scene, point.re, point.im);
+    uint64_t n = 1;
+    while (n <= scene->iterations && text_orbit_step(orbit))
+        n++;
+    text_orbit_end(orbit);
+    long_clear(&point);
+    return n <= scene->iterations ? (double)n - 0.5 : INFINITY;
+}
+
 double oracle_count(const Scene *scene, double x, double y)
 {
+    if (!scene_is_tuned(scene))
+        return typed_count(scene, x, y);
     /* A point of a Julia set that passes near 0 needs `power` times the digits. */
     mpfr_prec_t precision = precision_for(scene);
     double count = count_with(scene, x, y, precision, scene->julia_re ? -32 : -INFINITY);
@@ -137,16 +158,16 @@ double oracle_count(const Scene *scene, double x, double y)
 /* z after `steps` + 1, less z after `steps`. */
 static void last_move(const Scene *scene, int steps, mpfr_t re, mpfr_t im, mpfr_t move[2])
 {
-    Path orbit;
-    orbit_start(&orbit, scene, re, im);
+    TextOrbit *orbit = text_orbit_start(scene, re, im);
+    const Long *z = text_orbit_z(orbit);
     for (int n = 0; n < steps; n++)
-        orbit_step(&orbit, scene);
-    mpfr_set(move[0], orbit.z[0], MPFR_RNDN);
-    mpfr_set(move[1], orbit.z[1], MPFR_RNDN);
-    orbit_step(&orbit, scene);
-    mpfr_sub(move[0], orbit.z[0], move[0], MPFR_RNDN);
-    mpfr_sub(move[1], orbit.z[1], move[1], MPFR_RNDN);
-    orbit_end(&orbit);
+        text_orbit_step(orbit);
+    mpfr_set(move[0], z->re, MPFR_RNDN);
+    mpfr_set(move[1], z->im, MPFR_RNDN);
+    text_orbit_step(orbit);
+    mpfr_sub(move[0], z->re, move[0], MPFR_RNDN);
+    mpfr_sub(move[1], z->im, move[1], MPFR_RNDN);
+    text_orbit_end(orbit);
 }
 
 void oracle_centre_on_boundary(Scene *scene, int steps)
@@ -194,6 +215,8 @@ static double tolerance_at(const Scene *scene, OracleSample sample)
     double below = oracle_count(scene, sample.x + 0.5, sample.y + 0.5 + POSITION_TOLERANCE);
     if (isinf(sample.count))
         return isinf(right) && isinf(below) ? 0 : NAN;
+    if (!scene_is_tuned(scene))
+        return right == sample.count && below == sample.count ? WHOLE_COUNT_TOLERANCE : NAN;
     double change = hypot(right - sample.count, below - sample.count);
     return change < 0.15 ? COUNT_TOLERANCE + change : NAN;
 }

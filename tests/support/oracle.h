@@ -5,7 +5,8 @@
 #include "engine/sampler.h"
 
 /* The smooth count of the point at (x, y), in pixels from the picture's top left corner. Infinity
- * if it has not escaped within scene->iterations. */
+ * if it has not escaped within scene->iterations. Unless the scene is tuned, it is n - 0.5 for an
+ * orbit that ends at step n. */
 double oracle_count(const Scene *scene, double x, double y);
 
 /* Moves the centre to a nearby point whose orbit lands on a fixed point after `steps`. If that

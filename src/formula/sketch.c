@@ -1,4 +1,4 @@
-#include "formula/draft.h"
+#include "formula/sketch.h"
 
 #include "base/memory.h"
 #include "formula/growth.h"
@@ -8,7 +8,7 @@
 /* New indices, or NO_NODE for what is dropped. */
 typedef struct {
     int *nodes;
-    int states[DRAFT_MAX_STATES];
+    int states[SKETCH_MAX_STATES];
     int node_count, state_count;
 } Renumbering;
 
@@ -16,49 +16,49 @@ typedef struct {
     bool *marks;
     int *stack;
     int height;
-} Search;
+} Marking;
 
-static void visit(Search *search, int node)
+static void visit(Marking *marking, int node)
 {
-    if (node != NO_NODE && !search->marks[node]) {
-        search->marks[node] = true;
-        search->stack[search->height++] = node;
+    if (node != NO_NODE && !marking->marks[node]) {
+        marking->marks[node] = true;
+        marking->stack[marking->height++] = node;
     }
 }
 
-static void visit_state(Search *search, const Draft *draft, int state, Renumbering *kept)
+static void visit_state(Marking *marking, const Sketch *sketch, int state, Renumbering *kept)
 {
     kept->states[state] = 0;
-    visit(search, draft->start[state]);
-    for (int phase = 0; phase < draft->phase_count; phase++)
-        visit(search, draft->next[phase * draft->state_count + state]);
+    visit(marking, sketch->start[state]);
+    for (int phase = 0; phase < sketch->phase_count; phase++)
+        visit(marking, sketch->next[phase * sketch->state_count + state]);
 }
 
-static Renumbering find_live(const Draft *draft, const Graph *graph)
+static Renumbering find_live(const Sketch *sketch, const Dag *dag)
 {
-    size_t count = (size_t)graph->count;
+    size_t count = (size_t)dag->count;
     Renumbering kept = {.nodes = memory_zeroed(count, sizeof(int))};
-    for (int state = 0; state < draft->state_count; state++)
+    for (int state = 0; state < sketch->state_count; state++)
         kept.states[state] = NO_NODE;
-    Search search = {memory_zeroed(count, sizeof(bool)), memory_zeroed(count, sizeof(int)), 0};
-    visit_state(&search, draft, 0, &kept);
-    visit(&search, draft->test);
-    visit(&search, draft->c);
-    while (search.height > 0) {
-        const Node *node = graph_node(graph, search.stack[--search.height]);
+    Marking marking = {memory_zeroed(count, sizeof(bool)), memory_zeroed(count, sizeof(int)), 0};
+    visit_state(&marking, sketch, 0, &kept);
+    visit(&marking, sketch->test);
+    visit(&marking, sketch->c);
+    while (marking.height > 0) {
+        const Node *node = dag_node(dag, marking.stack[--marking.height]);
         if (node->op == OP_STATE)
-            visit_state(&search, draft, node->n, &kept);
-        visit(&search, node->a);
-        visit(&search, node->b);
-        visit(&search, node->c);
+            visit_state(&marking, sketch, node->n, &kept);
+        visit(&marking, node->a);
+        visit(&marking, node->b);
+        visit(&marking, node->c);
     }
-    for (int i = 0; i < graph->count; i++)
-        kept.nodes[i] = search.marks[i] ? kept.node_count++ : NO_NODE;
-    for (int state = 0; state < draft->state_count; state++)
+    for (int i = 0; i < dag->count; i++)
+        kept.nodes[i] = marking.marks[i] ? kept.node_count++ : NO_NODE;
+    for (int state = 0; state < sketch->state_count; state++)
         if (kept.states[state] != NO_NODE)
             kept.states[state] = kept.state_count++;
-    free(search.marks);
-    free(search.stack);
+    free(marking.marks);
+    free(marking.stack);
     return kept;
 }
 
@@ -67,21 +67,21 @@ static int renumbered(const Renumbering *kept, int node)
     return node == NO_NODE ? NO_NODE : kept->nodes[node];
 }
 
-static void copy_nodes(Formula *formula, const Graph *graph, const Renumbering *kept)
+static void copy_nodes(Formula *formula, const Dag *dag, const Renumbering *kept)
 {
     formula->nodes = memory_zeroed((size_t)kept->node_count, sizeof(Node));
     formula->numbers = memory_zeroed((size_t)kept->node_count, sizeof(Number));
-    for (int i = 0; i < graph->count; i++) {
+    for (int i = 0; i < dag->count; i++) {
         if (kept->nodes[i] == NO_NODE)
             continue;
-        Node node = *graph_node(graph, i);
+        Node node = *dag_node(dag, i);
         node.a = renumbered(kept, node.a);
         node.b = renumbered(kept, node.b);
         node.c = renumbered(kept, node.c);
         if (node.op == OP_STATE)
             node.n = kept->states[node.n];
         if (node.op == OP_NUMBER) {
-            const Number *number = &graph->numbers[node.n];
+            const Number *number = &dag->numbers[node.n];
             node.n = formula->number_count++;
             formula->numbers[node.n] = (Number){text_copy(number->re), text_copy(number->im)};
         }
@@ -89,10 +89,10 @@ static void copy_nodes(Formula *formula, const Graph *graph, const Renumbering *
     }
 }
 
-static int *copy_states(const Draft *draft, const int *nodes, const Renumbering *kept)
+static int *copy_states(const Sketch *sketch, const int *nodes, const Renumbering *kept)
 {
     int *copy = memory_zeroed((size_t)kept->state_count, sizeof(int));
-    for (int state = 0; state < draft->state_count; state++)
+    for (int state = 0; state < sketch->state_count; state++)
         if (kept->states[state] != NO_NODE)
             copy[kept->states[state]] = kept->nodes[nodes[state]];
     return copy;
@@ -118,22 +118,22 @@ static void order_phase(const Formula *formula, Phase *phase)
     free(room);
 }
 
-static Formula *assemble(const Draft *draft, const Inputs *inputs, const Renumbering *kept)
+static Formula *assemble(const Sketch *sketch, const Inputs *inputs, const Renumbering *kept)
 {
     Formula *formula = formula_allocate();
-    copy_nodes(formula, inputs->graph, kept);
+    copy_nodes(formula, inputs->dag, kept);
     formula->state_count = kept->state_count;
-    formula->start = copy_states(draft, draft->start, kept);
-    formula->phase_count = draft->phase_count;
-    formula->phases = memory_zeroed((size_t)draft->phase_count, sizeof(Phase));
-    for (int i = 0; i < draft->phase_count; i++) {
+    formula->start = copy_states(sketch, sketch->start, kept);
+    formula->phase_count = sketch->phase_count;
+    formula->phases = memory_zeroed((size_t)sketch->phase_count, sizeof(Phase));
+    for (int i = 0; i < sketch->phase_count; i++) {
         Phase *phase = &formula->phases[i];
-        phase->next = copy_states(draft, draft->next + (ptrdiff_t)i * draft->state_count, kept);
-        phase->test = renumbered(kept, draft->test);
+        phase->next = copy_states(sketch, sketch->next + (ptrdiff_t)i * sketch->state_count, kept);
+        phase->test = renumbered(kept, sketch->test);
         order_phase(formula, phase);
         phase->degree = growth_degree(formula, phase);
     }
-    formula->c = renumbered(kept, draft->c);
+    formula->c = renumbered(kept, sketch->c);
     formula->own_radius = growth_own_radius(formula);
     formula->parameters_used = inputs->parameters_used;
     formula->functions_used = inputs->functions_used;
@@ -142,17 +142,17 @@ static Formula *assemble(const Draft *draft, const Inputs *inputs, const Renumbe
     return formula;
 }
 
-const Formula *draft_finish(const Draft *draft, const Inputs *inputs, Error *err)
+const Formula *sketch_finish(const Sketch *sketch, const Inputs *inputs, Error *err)
 {
-    Renumbering kept = find_live(draft, inputs->graph);
+    Renumbering kept = find_live(sketch, inputs->dag);
     const Formula *formula = NULL;
-    if (inputs->graph->is_full || kept.node_count > FORMULA_MAX_NODES)
+    if (inputs->dag->is_full || kept.node_count > FORMULA_MAX_NODES)
         error_set(err, ERROR_INPUT, "it has more than %d operations", FORMULA_MAX_NODES);
     else if (kept.state_count > FORMULA_MAX_STATES)
         error_set(err, ERROR_INPUT, "it keeps more than %d variables from one step to the next",
                   FORMULA_MAX_STATES);
     else
-        formula = assemble(draft, inputs, &kept);
+        formula = assemble(sketch, inputs, &kept);
     free(kept.nodes);
     return formula;
 }

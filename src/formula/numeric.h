@@ -5,7 +5,7 @@
 
 typedef struct {
     double re, im;
-} Value;
+} Numeric;
 
 /* For an operation that has operands. It reads only as many as it has. */
-Value op_apply(Op op, int n, Value a, Value b, Value c);
+Numeric numeric_apply(Op op, int n, Numeric a, Numeric b, Numeric c);

@@ -4,15 +4,15 @@
 #include "base/error.h"
 #include "formula/inputs.h"
 
-#define DRAFT_MAX_STATES 1024
+#define SKETCH_MAX_STATES 1024
 
 typedef struct {
     int state_count, phase_count;
-    int start[DRAFT_MAX_STATES];
+    int start[SKETCH_MAX_STATES];
     int *next; /* phase_count rows of state_count */
     int test;  /* or NO_NODE */
     int c;     /* or NO_NODE */
-} Draft;
+} Sketch;
 
 /* Keeps what z and the test depend on. NULL if that is past a limit. */
-const Formula *draft_finish(const Draft *draft, const Inputs *inputs, Error *err);
+const Formula *sketch_finish(const Sketch *sketch, const Inputs *inputs, Error *err);

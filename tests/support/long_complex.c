@@ -1,0 +1,269 @@
+#include "support/long_complex.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NEAR MPFR_RNDN
+#define MOST_WHOLE_POWER 64
+/* Reducing an angle takes as many digits of pi as it has before the point. */
+#define MOST_ANGLE_BITS 4096
+
+void long_init(Long *z, mpfr_prec_t precision)
+{
+    mpfr_inits2(precision, z->re, z->im, (mpfr_ptr)NULL);
+    long_set_parts(z, 0, 0);
+}
+
+void long_clear(Long *z)
+{
+    mpfr_clears(z->re, z->im, (mpfr_ptr)NULL);
+}
+
+void long_set(Long *z, const Long *a)
+{
+    mpfr_set(z->re, a->re, NEAR);
+    mpfr_set(z->im, a->im, NEAR);
+}
+
+static void copy_of(Long *z, const Long *a)
+{
+    long_init(z, mpfr_get_prec(a->re));
+    long_set(z, a);
+}
+
+void long_set_parts(Long *z, double re, double im)
+{
+    mpfr_set_d(z->re, re, NEAR);
+    mpfr_set_d(z->im, im, NEAR);
+}
+
+void long_set_text(Long *z, const char *text)
+{
+    char *end = NULL;
+    mpfr_strtofr(z->re, text, &end, 10, NEAR);
+    mpfr_strtofr(z->im, *end == ',' ? end + 1 : "0", NULL, 10, NEAR);
+}
+
+double long_modulus(const Long *z)
+{
+    return hypot(mpfr_get_d(z->re, NEAR), mpfr_get_d(z->im, NEAR));
+}
+
+static bool is_zero(const Long *z)
+{
+    return mpfr_zero_p(z->re) && mpfr_zero_p(z->im);
+}
+
+static void multiply(Long *z, const Long *a, const Long *b)
+{
+    Long product;
+    long_init(&product, mpfr_get_prec(z->re));
+    mpfr_fmms(product.re, a->re, b->re, a->im, b->im, NEAR);
+    mpfr_fmma(product.im, a->re, b->im, a->im, b->re, NEAR);
+    long_set(z, &product);
+    long_clear(&product);
+}
+
+static void divide(Long *z, const Long *a, const Long *b)
+{
+    Long conjugate, norm;
+    copy_of(&conjugate, b);
+    copy_of(&norm, b);
+    long_apply(&conjugate, "conj");
+    long_apply(&norm, "|");
+    multiply(z, a, &conjugate);
+    mpfr_div(z->re, z->re, norm.re, NEAR);
+    mpfr_div(z->im, z->im, norm.re, NEAR);
+    long_clear(&conjugate);
+    long_clear(&norm);
+}
+
+static void raise_to(Long *z, const Long *a, const Long *b)
+{
+    double exponent = mpfr_get_d(b->re, NEAR);
+    Long result;
+    copy_of(&result, a);
+    if (mpfr_zero_p(b->im) && mpfr_integer_p(b->re) && fabs(exponent) <= MOST_WHOLE_POWER) {
+        long_set_parts(&result, 1, 0);
+        for (int k = 0; k < abs((int)exponent); k++)
+            multiply(&result, &result, a);
+        if (exponent < 0)
+            long_apply(&result, "recip");
+    } else if (!is_zero(a)) {
+        long_apply(&result, "log");
+        multiply(&result, &result, b);
+        long_apply(&result, "exp");
+    }
+    long_set(z, &result);
+    long_clear(&result);
+}
+
+static bool compare(const char *sign, mpfr_srcptr a, mpfr_srcptr b)
+{
+    if (*sign == '&')
+        return !mpfr_zero_p(a) && !mpfr_zero_p(b);
+    if (*sign == '|')
+        return !mpfr_zero_p(a) || !mpfr_zero_p(b);
+    if (*sign == '!')
+        return !mpfr_equal_p(a, b);
+    return (*sign == '<' && mpfr_less_p(a, b)) || (*sign == '>' && mpfr_greater_p(a, b)) ||
+           (sign[1] == '=' && mpfr_equal_p(a, b));
+}
+
+void long_operate(Long *z, const char *sign, const Long *a, const Long *b)
+{
+    if (*sign == '+' || *sign == '-') {
+        (*sign == '+' ? mpfr_add : mpfr_sub)(z->re, a->re, b->re, NEAR);
+        (*sign == '+' ? mpfr_add : mpfr_sub)(z->im, a->im, b->im, NEAR);
+    } else if (*sign == '*') {
+        multiply(z, a, b);
+    } else if (*sign == '/') {
+        divide(z, a, b);
+    } else if (*sign == '^') {
+        raise_to(z, a, b);
+    } else if (*sign == ',') {
+        Long turned;
+        copy_of(&turned, b);
+        long_apply(&turned, "i*");
+        long_operate(z, "+", a, &turned);
+        long_clear(&turned);
+    } else {
+        long_set_parts(z, compare(sign, a->re, b->re), 0);
+    }
+}
+
+/* (f(x) + i g(x)) becomes (f(x) cos y + i g(x) sin y), where `z` holds x + iy on entry. */
+static void turn(Long *z, int (*f)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t),
+                 int (*g)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t))
+{
+    Long circle;
+    copy_of(&circle, z);
+    if (mpfr_regular_p(z->im) && mpfr_get_exp(z->im) > MOST_ANGLE_BITS)
+        mpfr_set_nan(z->im);
+    mpfr_sin_cos(circle.im, circle.re, z->im, NEAR);
+    g(z->im, z->re, NEAR);
+    f(z->re, z->re, NEAR);
+    mpfr_mul(z->re, z->re, circle.re, NEAR);
+    mpfr_mul(z->im, z->im, circle.im, NEAR);
+    long_clear(&circle);
+}
+
+static void logarithm(Long *z)
+{
+    if (is_zero(z))
+        return;
+    Long a;
+    copy_of(&a, z);
+    if (mpfr_zero_p(a.im))
+        mpfr_set_zero(a.im, 1);
+    mpfr_atan2(z->im, a.im, a.re, NEAR);
+    mpfr_hypot(z->re, a.re, a.im, NEAR);
+    mpfr_log(z->re, z->re, NEAR);
+    long_clear(&a);
+}
+
+/* A function as two chains of simpler ones applied to z, and the operator that joins them. */
+static const struct {
+    const char *name, *first[4], *sign, *second[4], *after[3];
+} composites[] = {
+    {"sqr", {0}, "*", {0}, {0}},
+    {"recip", {"one"}, "/", {0}, {0}},
+    {"sqrt", {0}, "^", {"one", "half"}, {0}},
+    {"tan", {"sin"}, "/", {"cos"}, {0}},
+    {"cotan", {"cos"}, "/", {"sin"}, {0}},
+    {"tanh", {"sinh"}, "/", {"cosh"}, {0}},
+    {"cotanh", {"cosh"}, "/", {"sinh"}, {0}},
+    {"asin", {"i*"}, "+", {"sqr", "-", "1+", "sqrt"}, {"log", "i*", "-"}},
+    {"acos", {0}, "+", {"sqr", "-1+", "sqrt"}, {"log", "i*", "-"}},
+    {"asinh", {0}, "+", {"sqr", "1+", "sqrt"}, {"log"}},
+    {"acosh", {0}, "+", {"sqr", "-1+", "sqrt"}, {"log"}},
+    {"atan", {"i*", "-", "1+"}, "/", {"i*", "1+"}, {"log", "i*", "half"}},
+    {"atanh", {"1+"}, "/", {"-", "1+"}, {"log", "half"}},
+    {"sin", {"i*", "sinh", "i*", "-"}, NULL, {0}, {0}},
+    {"cos", {"i*", "cosh"}, NULL, {0}, {0}},
+    {"cosxx", {"cos", "conj"}, NULL, {0}, {0}},
+    {"i*", {"conj", "flip"}, NULL, {0}, {0}},
+    {"abs", {"absre", "absim"}, NULL, {0}, {0}},
+    {"imag", {"flip", "real"}, NULL, {0}, {0}},
+    {"one", {"zero", "1+"}, NULL, {0}, {0}},
+    {"ident", {0}, NULL, {0}, {0}},
+};
+
+static void apply_all(Long *z, const char *const *names, size_t most)
+{
+    for (size_t i = 0; i < most && names[i]; i++)
+        long_apply(z, names[i]);
+}
+
+static void apply_composite(Long *z, const char *name)
+{
+    size_t row = 0;
+    while (strcmp(composites[row].name, name) != 0)
+        if (++row == COUNT_OF(composites))
+            abort();
+    Long second;
+    copy_of(&second, z);
+    apply_all(z, composites[row].first, COUNT_OF(composites[row].first));
+    apply_all(&second, composites[row].second, COUNT_OF(composites[row].second));
+    if (composites[row].sign)
+        long_operate(z, composites[row].sign, z, &second);
+    apply_all(z, composites[row].after, COUNT_OF(composites[row].after));
+    long_clear(&second);
+}
+
+/* False unless it is a function that treats the two parts alike. */
+static bool apply_to_part(mpfr_t part, const char *name)
+{
+    if (strcmp(name, "round") == 0)
+        mpfr_add_d(part, part, 0.5, NEAR);
+    if (strcmp(name, "floor") == 0 || strcmp(name, "round") == 0)
+        mpfr_floor(part, part);
+    else if (strcmp(name, "ceil") == 0)
+        mpfr_ceil(part, part);
+    else if (strcmp(name, "trunc") == 0)
+        mpfr_trunc(part, part);
+    else if (strcmp(name, "-") == 0)
+        mpfr_neg(part, part, NEAR);
+    else if (strcmp(name, "half") == 0)
+        mpfr_div_2ui(part, part, 1, NEAR);
+    else if (strcmp(name, "zero") == 0)
+        mpfr_set_zero(part, 1);
+    else
+        return false;
+    return true;
+}
+
+void long_apply(Long *z, const char *name)
+{
+    if (apply_to_part(z->re, name))
+        apply_to_part(z->im, name);
+    else if (strcmp(name, "1+") == 0 || strcmp(name, "-1+") == 0)
+        mpfr_add_si(z->re, z->re, *name == '-' ? -1 : 1, NEAR);
+    else if (strcmp(name, "conj") == 0)
+        mpfr_neg(z->im, z->im, NEAR);
+    else if (strcmp(name, "flip") == 0)
+        mpfr_swap(z->re, z->im);
+    else if (strcmp(name, "absre") == 0)
+        mpfr_abs(z->re, z->re, NEAR);
+    else if (strcmp(name, "absim") == 0)
+        mpfr_abs(z->im, z->im, NEAR);
+    else if (strcmp(name, "|") == 0)
+        mpfr_fmma(z->re, z->re, z->re, z->im, z->im, NEAR);
+    else if (strcmp(name, "cabs") == 0)
+        mpfr_hypot(z->re, z->re, z->im, NEAR);
+    else if (strcmp(name, "exp") == 0)
+        turn(z, mpfr_exp, mpfr_exp);
+    else if (strcmp(name, "sinh") == 0)
+        turn(z, mpfr_sinh, mpfr_cosh);
+    else if (strcmp(name, "cosh") == 0)
+        turn(z, mpfr_cosh, mpfr_sinh);
+    else if (strcmp(name, "log") == 0)
+        logarithm(z);
+    else if (strcmp(name, "real") != 0)
+        apply_composite(z, name);
+    if (strcmp(name, "|") == 0 || strcmp(name, "cabs") == 0 || strcmp(name, "real") == 0)
+        mpfr_set_zero(z->im, 1);
+}

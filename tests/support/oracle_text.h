@@ -1,0 +1,15 @@
+/* The oracle's own reading of a typed formula: it walks the text's tree in MPFR, with real jumps
+ * and no simplification. It shares nothing with src/formula, and takes only text that is right. */
+#pragma once
+
+#include "scene/scene.h"
+#include "support/long_complex.h"
+
+typedef struct TextOrbit TextOrbit;
+
+/* Starts the orbit of a point, in the precision that the point has. */
+TextOrbit *text_orbit_start(const Scene *scene, const mpfr_t re, const mpfr_t im);
+/* Whether the orbit goes on after this step. */
+bool text_orbit_step(TextOrbit *orbit);
+const Long *text_orbit_z(TextOrbit *orbit);
+void text_orbit_end(TextOrbit *orbit);
