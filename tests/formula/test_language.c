@@ -204,17 +204,17 @@ static bool check_against_oracle(const Scene *scene, int steps)
     Numeric want[2];
     int want_steps = 0;
     for (int fine = 0; fine < 2; fine++) {
-        Long point;
-        long_init(&point, fine ? 128 : 40);
-        long_set_parts(&point, 0.3712, -0.2539);
+        Big point;
+        big_init(&point, fine ? 128 : 40);
+        big_set_parts(&point, 0.3712, -0.2539);
         TextOrbit *orbit = text_orbit_start(scene, point.re, point.im);
         bool own_test = formula_is_body(scene_formula_text(scene));
         for (want_steps = 1; (text_orbit_step(orbit) || !own_test) && want_steps < steps;)
             want_steps++;
-        const Long *z = text_orbit_z(orbit);
+        const Big *z = text_orbit_z(orbit);
         want[fine] = (Numeric){mpfr_get_d(z->re, MPFR_RNDN), mpfr_get_d(z->im, MPFR_RNDN)};
         text_orbit_end(orbit);
-        long_clear(&point);
+        big_clear(&point);
     }
     double tolerance = 1e-7 * (1 + hypot(want[1].re, want[1].im));
     if (!(hypot(want[0].re - want[1].re, want[0].im - want[1].im) < tolerance && tolerance < 1))

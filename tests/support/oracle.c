@@ -133,15 +133,15 @@ static double count_with(const Scene *scene, double x, double y, mpfr_prec_t pre
 
 static double typed_count(const Scene *scene, double x, double y)
 {
-    Long point;
-    long_init(&point, TYPED_DIGITS_FACTOR * precision_for(scene));
+    Big point;
+    big_init(&point, TYPED_DIGITS_FACTOR * precision_for(scene));
     place(scene, x, y, point.re, point.im);
     TextOrbit *orbit = text_orbit_start(scene, point.re, point.im);
     uint64_t n = 1;
     while (n <= scene->iterations && text_orbit_step(orbit))
         n++;
     text_orbit_end(orbit);
-    long_clear(&point);
+    big_clear(&point);
     return n <= scene->iterations ? (double)n - 0.5 : INFINITY;
 }
 
@@ -159,7 +159,7 @@ double oracle_count(const Scene *scene, double x, double y)
 static void last_move(const Scene *scene, int steps, mpfr_t re, mpfr_t im, mpfr_t move[2])
 {
     TextOrbit *orbit = text_orbit_start(scene, re, im);
-    const Long *z = text_orbit_z(orbit);
+    const Big *z = text_orbit_z(orbit);
     for (int n = 0; n < steps; n++)
         text_orbit_step(orbit);
     mpfr_set(move[0], z->re, MPFR_RNDN);

@@ -10,7 +10,7 @@
 
 typedef struct Variable {
     const char *name;
-    Long value;
+    Big value;
     struct Variable *next;
 } Variable;
 
@@ -21,58 +21,58 @@ struct TextOrbit {
     Tree *tree;
     const Tree *phase;
     Variable *variables;
-    Long last; /* the value of the last statement */
+    Big last; /* the value of the last statement */
 };
 
 /* `name` must outlive the orbit. */
-static Long *variable(TextOrbit *orbit, const char *name)
+static Big *variable(TextOrbit *orbit, const char *name)
 {
     for (Variable *known = orbit->variables; known; known = known->next)
         if (strcmp(known->name, name) == 0)
             return &known->value;
     Variable *made = memory_zeroed(1, sizeof *made);
     *made = (Variable){.name = name, .next = orbit->variables};
-    long_init(&made->value, orbit->precision);
+    big_init(&made->value, orbit->precision);
     orbit->variables = made;
     return &made->value;
 }
 
-static void evaluate(TextOrbit *orbit, const Tree *tree, Long *result);
+static void evaluate(TextOrbit *orbit, const Tree *tree, Big *result);
 
-static void call(TextOrbit *orbit, const char *name, Long *argument)
+static void call(TextOrbit *orbit, const char *name, Big *argument)
 {
     if (strncmp(name, "fn", 2) == 0)
         name = scene_function(orbit->scene, name[2] - '1');
     if (strcmp(name, "sqr") == 0) {
-        long_set(variable(orbit, "lastsqr"), argument);
-        long_apply(variable(orbit, "lastsqr"), "|");
+        big_set(variable(orbit, "lastsqr"), argument);
+        big_apply(variable(orbit, "lastsqr"), "|");
     }
-    long_apply(argument, name);
+    big_apply(argument, name);
 }
 
-static void operate(TextOrbit *orbit, const Tree *tree, Long *left)
+static void operate(TextOrbit *orbit, const Tree *tree, Big *left)
 {
-    Long right;
-    long_init(&right, orbit->precision);
+    Big right;
+    big_init(&right, orbit->precision);
     evaluate(orbit, tree->second, &right);
     bool stays_zero = orbit->body && *tree->word == '^' && mpfr_zero_p(left->re) &&
                       mpfr_zero_p(left->im) && mpfr_sgn(right.re) < 0;
     if (!stays_zero)
-        long_operate(left, tree->word, left, &right);
-    long_clear(&right);
+        big_operate(left, tree->word, left, &right);
+    big_clear(&right);
 }
 
-static void evaluate(TextOrbit *orbit, const Tree *tree, Long *result)
+static void evaluate(TextOrbit *orbit, const Tree *tree, Big *result)
 {
     if (!tree)
         return;
     evaluate(orbit, tree->first, result);
     switch (tree->kind) {
     case TREE_NUMBER:
-        long_set_text(result, tree->word);
+        big_set_text(result, tree->word);
         break;
     case TREE_NAME:
-        long_set(result, variable(orbit, tree->word));
+        big_set(result, variable(orbit, tree->word));
         break;
     case TREE_CALL:
         call(orbit, tree->word, result);
@@ -81,7 +81,7 @@ static void evaluate(TextOrbit *orbit, const Tree *tree, Long *result)
         operate(orbit, tree, result);
         break;
     case TREE_ASSIGN:
-        long_set(variable(orbit, tree->word), result);
+        big_set(variable(orbit, tree->word), result);
         break;
     case TREE_IF:
         evaluate(orbit, mpfr_zero_p(result->re) ? tree->third : tree->second, result);
@@ -97,7 +97,7 @@ static void assign_text(TextOrbit *orbit, const char *name, const char *text)
 {
     Tree *tree = tree_read(text, false);
     evaluate(orbit, tree->first, &orbit->last);
-    long_set(variable(orbit, name), &orbit->last);
+    big_set(variable(orbit, name), &orbit->last);
     tree_destroy(tree);
 }
 
@@ -112,14 +112,14 @@ static void set_constants(TextOrbit *orbit)
     static const char *const parameters[] = {"p1", "p2", "p3", "p4", "p5"};
     const Scene *scene = orbit->scene;
     for (int i = 0; i < (int)COUNT_OF(parameters); i++)
-        long_set_text(variable(orbit, parameters[i]), scene_parameter(scene, i));
+        big_set_text(variable(orbit, parameters[i]), scene_parameter(scene, i));
     mpfr_const_pi(variable(orbit, "pi")->re, MPFR_RNDN);
-    long_set_parts(variable(orbit, "i"), 0, 1);
-    long_set_parts(variable(orbit, "power"), scene->power, 0);
+    big_set_parts(variable(orbit, "i"), 0, 1);
+    big_set_parts(variable(orbit, "power"), scene->power, 0);
     if (scene->typed.power)
-        long_set_text(variable(orbit, "power"), scene->typed.power);
-    long_set_parts(variable(orbit, "ismand"), !scene->julia_re, 0);
-    long_set_parts(variable(orbit, "maxit"), (double)scene->iterations, 0);
+        big_set_text(variable(orbit, "power"), scene->typed.power);
+    big_set_parts(variable(orbit, "ismand"), !scene->julia_re, 0);
+    big_set_parts(variable(orbit, "maxit"), (double)scene->iterations, 0);
     variable(orbit, "lastsqr");
     if (mentions(orbit->tree, "e") || scene->typed.start || scene->typed.plane)
         assign_text(orbit, "e", "exp(1)");
@@ -133,15 +133,15 @@ static void set_julia(TextOrbit *orbit, const char *name)
 
 static void start_body(TextOrbit *orbit)
 {
-    long_set_parts(variable(orbit, "i"), 0, 0);
-    long_set_parts(variable(orbit, "power"), 0, 0);
-    long_set(variable(orbit, "the sample"), variable(orbit, "pixel"));
+    big_set_parts(variable(orbit, "i"), 0, 0);
+    big_set_parts(variable(orbit, "power"), 0, 0);
+    big_set(variable(orbit, "the sample"), variable(orbit, "pixel"));
     bool knows_planes = mentions(orbit->tree, "ismand");
     if (orbit->scene->julia_re)
         set_julia(orbit, knows_planes ? "p1" : "pixel");
     evaluate(orbit, orbit->tree->first, &orbit->last);
     if (orbit->scene->julia_re && !knows_planes)
-        long_set(variable(orbit, "z"), variable(orbit, "the sample"));
+        big_set(variable(orbit, "z"), variable(orbit, "the sample"));
 }
 
 static void start_bare(TextOrbit *orbit)
@@ -162,37 +162,37 @@ TextOrbit *text_orbit_start(const Scene *scene, const mpfr_t re, const mpfr_t im
     TextOrbit *orbit = memory_zeroed(1, sizeof *orbit);
     *orbit = (TextOrbit){scene, mpfr_get_prec(re), .body = strpbrk(text, ":{") != NULL};
     orbit->tree = tree_read(text, orbit->body);
-    long_init(&orbit->last, orbit->precision);
+    big_init(&orbit->last, orbit->precision);
     set_constants(orbit);
     mpfr_set(variable(orbit, "pixel")->re, re, MPFR_RNDN);
     mpfr_set(variable(orbit, "pixel")->im, im, MPFR_RNDN);
     if (scene->typed.plane)
         assign_text(orbit, "pixel", scene->typed.plane);
-    long_set_parts(&orbit->last, 0, 0);
+    big_set_parts(&orbit->last, 0, 0);
     (orbit->body ? start_body : start_bare)(orbit);
     return orbit;
 }
 
 bool text_orbit_step(TextOrbit *orbit)
 {
-    Long *z = variable(orbit, "z");
+    Big *z = variable(orbit, "z");
     if (orbit->body) {
         evaluate(orbit, orbit->tree->second, &orbit->last);
-        return !mpfr_zero_p(orbit->last.re) && isfinite(long_modulus(z));
+        return !mpfr_zero_p(orbit->last.re) && isfinite(big_modulus(z));
     }
-    Long *before = variable(orbit, "the z before");
-    long_set(before, z);
+    Big *before = variable(orbit, "the z before");
+    big_set(before, z);
     orbit->phase = orbit->phase && orbit->phase->second ? orbit->phase->second : orbit->tree;
     evaluate(orbit, orbit->phase->first, &orbit->last);
-    long_set(z, &orbit->last);
-    long_set(variable(orbit, "zprev"), before);
-    long_apply(variable(orbit, "n"), "1+");
-    long_operate(before, "-", z, before);
-    return long_modulus(z) <= orbit->scene->bailout &&
-           long_modulus(before) >= scene_converge(orbit->scene);
+    big_set(z, &orbit->last);
+    big_set(variable(orbit, "zprev"), before);
+    big_apply(variable(orbit, "n"), "1+");
+    big_operate(before, "-", z, before);
+    return big_modulus(z) <= orbit->scene->bailout &&
+           big_modulus(before) >= scene_converge(orbit->scene);
 }
 
-const Long *text_orbit_z(TextOrbit *orbit)
+const Big *text_orbit_z(TextOrbit *orbit)
 {
     return variable(orbit, "z");
 }
@@ -202,10 +202,10 @@ void text_orbit_end(TextOrbit *orbit)
     while (orbit->variables) {
         Variable *first = orbit->variables;
         orbit->variables = first->next;
-        long_clear(&first->value);
+        big_clear(&first->value);
         free(first);
     }
-    long_clear(&orbit->last);
+    big_clear(&orbit->last);
     tree_destroy(orbit->tree);
     free(orbit);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "scene/scene.h"
-#include "support/long_complex.h"
+#include "support/big_complex.h"
 
 typedef struct TextOrbit TextOrbit;
 
@@ -11,5 +11,5 @@ typedef struct TextOrbit TextOrbit;
 TextOrbit *text_orbit_start(const Scene *scene, const mpfr_t re, const mpfr_t im);
 /* Whether the orbit goes on after this step. */
 bool text_orbit_step(TextOrbit *orbit);
-const Long *text_orbit_z(TextOrbit *orbit);
+const Big *text_orbit_z(TextOrbit *orbit);
 void text_orbit_end(TextOrbit *orbit);

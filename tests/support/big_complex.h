@@ -8,18 +8,18 @@
 
 typedef struct {
     mpfr_t re, im;
-} Long;
+} Big;
 
 /* It starts as 0. */
-void long_init(Long *z, mpfr_prec_t precision);
-void long_clear(Long *z);
-void long_set(Long *z, const Long *a);
-void long_set_parts(Long *z, double re, double im);
+void big_init(Big *z, mpfr_prec_t precision);
+void big_clear(Big *z);
+void big_set(Big *z, const Big *a);
+void big_set_parts(Big *z, double re, double im);
 /* "RE" or "RE,IM". */
-void long_set_text(Long *z, const char *text);
-double long_modulus(const Long *z);
+void big_set_text(Big *z, const char *text);
+double big_modulus(const Big *z);
 
 /* One of + - * / ^ < > <= >= == != && ||, or "," for a + ib. */
-void long_operate(Long *z, const char *sign, const Long *a, const Long *b);
+void big_operate(Big *z, const char *sign, const Big *a, const Big *b);
 /* A function of the language, "-", or "|" for the modulus squared. */
-void long_apply(Long *z, const char *name);
+void big_apply(Big *z, const char *name);

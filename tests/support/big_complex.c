@@ -1,4 +1,4 @@
-#include "support/long_complex.h"
+#include "support/big_complex.h"
 
 #include "base/memory.h"
 
@@ -11,94 +11,94 @@
 /* Reducing an angle takes as many digits of pi as it has before the point. */
 #define MOST_ANGLE_BITS 4096
 
-void long_init(Long *z, mpfr_prec_t precision)
+void big_init(Big *z, mpfr_prec_t precision)
 {
     mpfr_inits2(precision, z->re, z->im, (mpfr_ptr)NULL);
-    long_set_parts(z, 0, 0);
+    big_set_parts(z, 0, 0);
 }
 
-void long_clear(Long *z)
+void big_clear(Big *z)
 {
     mpfr_clears(z->re, z->im, (mpfr_ptr)NULL);
 }
 
-void long_set(Long *z, const Long *a)
+void big_set(Big *z, const Big *a)
 {
     mpfr_set(z->re, a->re, NEAR);
     mpfr_set(z->im, a->im, NEAR);
 }
 
-static void copy_of(Long *z, const Long *a)
+static void copy_of(Big *z, const Big *a)
 {
-    long_init(z, mpfr_get_prec(a->re));
-    long_set(z, a);
+    big_init(z, mpfr_get_prec(a->re));
+    big_set(z, a);
 }
 
-void long_set_parts(Long *z, double re, double im)
+void big_set_parts(Big *z, double re, double im)
 {
     mpfr_set_d(z->re, re, NEAR);
     mpfr_set_d(z->im, im, NEAR);
 }
 
-void long_set_text(Long *z, const char *text)
+void big_set_text(Big *z, const char *text)
 {
     char *end = NULL;
     mpfr_strtofr(z->re, text, &end, 10, NEAR);
     mpfr_strtofr(z->im, *end == ',' ? end + 1 : "0", NULL, 10, NEAR);
 }
 
-double long_modulus(const Long *z)
+double big_modulus(const Big *z)
 {
     return hypot(mpfr_get_d(z->re, NEAR), mpfr_get_d(z->im, NEAR));
 }
 
-static bool is_zero(const Long *z)
+static bool is_zero(const Big *z)
 {
     return mpfr_zero_p(z->re) && mpfr_zero_p(z->im);
 }
 
-static void multiply(Long *z, const Long *a, const Long *b)
+static void multiply(Big *z, const Big *a, const Big *b)
 {
-    Long product;
-    long_init(&product, mpfr_get_prec(z->re));
+    Big product;
+    big_init(&product, mpfr_get_prec(z->re));
     mpfr_fmms(product.re, a->re, b->re, a->im, b->im, NEAR);
     mpfr_fmma(product.im, a->re, b->im, a->im, b->re, NEAR);
-    long_set(z, &product);
-    long_clear(&product);
+    big_set(z, &product);
+    big_clear(&product);
 }
 
-static void divide(Long *z, const Long *a, const Long *b)
+static void divide(Big *z, const Big *a, const Big *b)
 {
-    Long conjugate, norm;
+    Big conjugate, norm;
     copy_of(&conjugate, b);
     copy_of(&norm, b);
-    long_apply(&conjugate, "conj");
-    long_apply(&norm, "|");
+    big_apply(&conjugate, "conj");
+    big_apply(&norm, "|");
     multiply(z, a, &conjugate);
     mpfr_div(z->re, z->re, norm.re, NEAR);
     mpfr_div(z->im, z->im, norm.re, NEAR);
-    long_clear(&conjugate);
-    long_clear(&norm);
+    big_clear(&conjugate);
+    big_clear(&norm);
 }
 
-static void raise_to(Long *z, const Long *a, const Long *b)
+static void raise_to(Big *z, const Big *a, const Big *b)
 {
     double exponent = mpfr_get_d(b->re, NEAR);
-    Long result;
+    Big result;
     copy_of(&result, a);
     if (mpfr_zero_p(b->im) && mpfr_integer_p(b->re) && fabs(exponent) <= MOST_WHOLE_POWER) {
-        long_set_parts(&result, 1, 0);
+        big_set_parts(&result, 1, 0);
         for (int k = 0; k < abs((int)exponent); k++)
             multiply(&result, &result, a);
         if (exponent < 0)
-            long_apply(&result, "recip");
+            big_apply(&result, "recip");
     } else if (!is_zero(a)) {
-        long_apply(&result, "log");
+        big_apply(&result, "log");
         multiply(&result, &result, b);
-        long_apply(&result, "exp");
+        big_apply(&result, "exp");
     }
-    long_set(z, &result);
-    long_clear(&result);
+    big_set(z, &result);
+    big_clear(&result);
 }
 
 static bool compare(const char *sign, mpfr_srcptr a, mpfr_srcptr b)
@@ -113,7 +113,7 @@ static bool compare(const char *sign, mpfr_srcptr a, mpfr_srcptr b)
            (sign[1] == '=' && mpfr_equal_p(a, b));
 }
 
-void long_operate(Long *z, const char *sign, const Long *a, const Long *b)
+void big_operate(Big *z, const char *sign, const Big *a, const Big *b)
 {
     if (*sign == '+' || *sign == '-') {
         (*sign == '+' ? mpfr_add : mpfr_sub)(z->re, a->re, b->re, NEAR);
@@ -125,21 +125,21 @@ void long_operate(Long *z, const char *sign, const Long *a, const Long *b)
     } else if (*sign == '^') {
         raise_to(z, a, b);
     } else if (*sign == ',') {
-        Long turned;
+        Big turned;
         copy_of(&turned, b);
-        long_apply(&turned, "i*");
-        long_operate(z, "+", a, &turned);
-        long_clear(&turned);
+        big_apply(&turned, "i*");
+        big_operate(z, "+", a, &turned);
+        big_clear(&turned);
     } else {
-        long_set_parts(z, compare(sign, a->re, b->re), 0);
+        big_set_parts(z, compare(sign, a->re, b->re), 0);
     }
 }
 
 /* (f(x) + i g(x)) becomes (f(x) cos y + i g(x) sin y), where `z` holds x + iy on entry. */
-static void turn(Long *z, int (*f)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t),
+static void turn(Big *z, int (*f)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t),
                  int (*g)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t))
 {
-    Long circle;
+    Big circle;
     copy_of(&circle, z);
     if (mpfr_regular_p(z->im) && mpfr_get_exp(z->im) > MOST_ANGLE_BITS)
         mpfr_set_nan(z->im);
@@ -148,21 +148,21 @@ static void turn(Long *z, int (*f)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t),
     f(z->re, z->re, NEAR);
     mpfr_mul(z->re, z->re, circle.re, NEAR);
     mpfr_mul(z->im, z->im, circle.im, NEAR);
-    long_clear(&circle);
+    big_clear(&circle);
 }
 
-static void logarithm(Long *z)
+static void logarithm(Big *z)
 {
     if (is_zero(z))
         return;
-    Long a;
+    Big a;
     copy_of(&a, z);
     if (mpfr_zero_p(a.im))
         mpfr_set_zero(a.im, 1);
     mpfr_atan2(z->im, a.im, a.re, NEAR);
     mpfr_hypot(z->re, a.re, a.im, NEAR);
     mpfr_log(z->re, z->re, NEAR);
-    long_clear(&a);
+    big_clear(&a);
 }
 
 /* A function as two chains of simpler ones applied to z, and the operator that joins them. */
@@ -192,26 +192,26 @@ static const struct {
     {"ident", {0}, NULL, {0}, {0}},
 };
 
-static void apply_all(Long *z, const char *const *names, size_t most)
+static void apply_all(Big *z, const char *const *names, size_t most)
 {
     for (size_t i = 0; i < most && names[i]; i++)
-        long_apply(z, names[i]);
+        big_apply(z, names[i]);
 }
 
-static void apply_composite(Long *z, const char *name)
+static void apply_composite(Big *z, const char *name)
 {
     size_t row = 0;
     while (strcmp(composites[row].name, name) != 0)
         if (++row == COUNT_OF(composites))
             abort();
-    Long second;
+    Big second;
     copy_of(&second, z);
     apply_all(z, composites[row].first, COUNT_OF(composites[row].first));
     apply_all(&second, composites[row].second, COUNT_OF(composites[row].second));
     if (composites[row].sign)
-        long_operate(z, composites[row].sign, z, &second);
+        big_operate(z, composites[row].sign, z, &second);
     apply_all(z, composites[row].after, COUNT_OF(composites[row].after));
-    long_clear(&second);
+    big_clear(&second);
 }
 
 /* False unless it is a function that treats the two parts alike. */
@@ -236,7 +236,7 @@ static bool apply_to_part(mpfr_t part, const char *name)
     return true;
 }
 
-void long_apply(Long *z, const char *name)
+void big_apply(Big *z, const char *name)
 {
     if (apply_to_part(z->re, name))
         apply_to_part(z->im, name);
