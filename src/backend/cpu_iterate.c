@@ -1,5 +1,6 @@
 #include "backend/cpu.h"
 #include "backend/cpu_kernels.h"
+#include "backend/interpreter/crowd.h"
 #include "backend/iterate.h"
 #include "base/clock.h"
 #include "base/memory.h"
@@ -19,7 +20,18 @@ struct Iterator {
     CpuPass pass;
     CpuSlot *slots;
     int slot_count;
+    Bytecode *code; /* of the job's program */
 };
+
+static void use_program(Iterator *iterator, const Program *program)
+{
+    for (int i = 0; iterator->code && i < iterator->slot_count; i++)
+        crowd_destroy(iterator->slots[i].crowd);
+    bytecode_destroy(iterator->code);
+    iterator->code = program ? bytecode_compile(program) : NULL;
+    for (int i = 0; program && i < iterator->slot_count; i++)
+        iterator->slots[i].crowd = crowd_create(iterator->code);
+}
 
 static Iterator *create(Device *device, Error *err)
 {
@@ -38,6 +50,7 @@ static Iterator *create(Device *device, Error *err)
 
 static void destroy(Iterator *iterator)
 {
+    use_program(iterator, NULL);
     free(iterator->slots);
     free(iterator);
 }
@@ -47,6 +60,7 @@ static bool begin(Iterator *iterator, const Job *job, Error *err)
     (void)err;
     CpuPass *pass = &iterator->pass;
     pass->job = *job;
+    use_program(iterator, job->program);
     pass->sample_count = job_sample_count(job);
     uint32_t squares = pass->sample_count / SQUARE_SAMPLES / LEAST_CLAIMS_A_THREAD /
                        (uint32_t)iterator->slot_count;
@@ -66,8 +80,10 @@ static void run_slot(void *context, int index)
 {
     Iterator *iterator = context;
     const CpuKernels *kernels = iterator->device->kernels;
-    CpuKernel *kernel =
-        iterator->pass.job.float_bits == 32 ? kernels->in_floats : kernels->in_doubles;
+    bool floats = iterator->pass.job.float_bits == 32;
+    CpuKernel *kernel = floats ? kernels->in_floats : kernels->in_doubles;
+    if (iterator->code)
+        kernel = floats ? kernels->typed_in_floats : kernels->typed_in_doubles;
 #ifdef __x86_64__
     /* Terms that underflow are negligible, and subnormal numbers take many x86 cores a hundred
      * cycles each. */

@@ -20,6 +20,7 @@ typedef struct {
 /* One thread's work in hand, kept between slices. */
 typedef struct {
     _Alignas(64) unsigned char walk[CPU_WALK_BYTES];
+    struct Crowd *crowd; /* in place of the walk, if the job has a program */
     bool walking;
     uint32_t next_sample, end_sample;
 } CpuSlot;
@@ -31,6 +32,7 @@ typedef struct CpuKernels {
     const char *name;
     bool (*usable)(void);
     CpuKernel *in_floats, *in_doubles;
+    CpuKernel *typed_in_floats, *typed_in_doubles;
 } CpuKernels;
 
 /* Fastest first, ended by an entry without a name. */
@@ -40,6 +42,7 @@ extern const CpuKernels cpu_baseline_kernels;
 
 CpuKernel walk_avx512_32, walk_avx512_64, walk_avx2_32, walk_avx2_64, walk_basic_32, walk_basic_64,
     walk_scalar_32, walk_scalar_64;
+CpuKernel interpret_avx512_32, interpret_avx512_64, interpret_avx2_32, interpret_avx2_64, interpret_basic_32, interpret_basic_64;
 
 /* Claims more samples if the slot has none left. False if there are no more. */
 static inline bool cpu_slot_refill(CpuPass *pass, CpuSlot *slot)

@@ -84,6 +84,12 @@ static inline double job_least_step(const Job *job)
  * numbers is a compact block of neighbours. */
 #define SQUARE_SAMPLES (LATTICE_ALIGNMENT * LATTICE_ALIGNMENT)
 
+/* The column of a sample within its square. Its row is the column of half its number. */
+KERNEL_FN uint32_t z_order_x(uint32_t number)
+{
+    return (number & 1) | (number >> 1 & 2) | (number >> 2 & 4);
+}
+
 KERNEL_FN uint32_t squares_across(int samples)
 {
     return (uint32_t)(samples + LATTICE_ALIGNMENT - 1) / LATTICE_ALIGNMENT;

@@ -13,3 +13,38 @@ void program_destroy(Program *program)
     free(program->variables);
     free(program);
 }
+
+LoadGroup program_load_group(const Program *program, StageCode stage, Value load)
+{
+    const Instruction *what = &program->code[load];
+    int width = LOAD_BYTES * 8 / program->float_bits;
+    if (program->tables[what->index].stride % width)
+        width = 1;
+    LoadGroup group = {what->field / width * width, width, {NO_VALUE, NO_VALUE, NO_VALUE, NO_VALUE}};
+    for (Value other = stage.first; other < stage.end; other++) {
+        const Instruction *next = &program->code[other];
+        int word = next->field - group.field;
+        if (next->op == INS_LOAD && next->index == what->index &&
+            next->operands[0] == what->operands[0] && word >= 0 && word < width &&
+            group.words[word] == NO_VALUE)
+            group.words[word] = other;
+    }
+    /* A word that is read as both types is loaded twice. */
+    if (group.words[what->field - group.field] != load)
+        return (LoadGroup){what->field, 1, {load, NO_VALUE, NO_VALUE, NO_VALUE}};
+    for (int word = 0; word < width; word++)
+        if (group.words[word] != NO_VALUE && group.words[word] < load)
+            group.width = 0;
+    return group;
+}
+
+Value program_loop_exit(const Program *program, int stage)
+{
+    for (Value value = program->stages[stage].end - 1; value >= program->stages[stage].first;
+         value--) {
+        const Instruction *what = &program->code[value];
+        if (what->op == INS_EXIT && program->exits[what->index].target == stage)
+            return value;
+    }
+    return NO_VALUE;
+}

@@ -142,3 +142,15 @@ static inline bool op_is_leaf(Opcode op)
 }
 
 void program_destroy(Program *program);
+
+/* Loads of neighbouring words are best done as one, of this many bytes. */
+#define LOAD_BYTES 16
+typedef struct {
+    int field, width;                          /* in words; a width of 0 means that it is done */
+    Value words[LOAD_BYTES / sizeof(float)]; /* the instruction that wants each, or NO_VALUE */
+} LoadGroup;
+
+/* What to load in place of an INS_LOAD of the stage. */
+LoadGroup program_load_group(const Program *program, StageCode stage, Value load);
+/* The last of the stage's exits that leads back to it, as an instruction, or NO_VALUE. */
+Value program_loop_exit(const Program *program, int stage);

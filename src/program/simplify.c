@@ -146,8 +146,6 @@ static Value simpler_product(Builder *b, Opcode op, Value x, Value y)
         return op_neg(b, op_apply(b, op, under(b, INS_NEG, x), y, NO_VALUE));
     if (under(b, INS_NEG, y) != NO_VALUE)
         return op_neg(b, op_apply(b, op, x, under(b, INS_NEG, y), NO_VALUE));
-    if (op == INS_MUL && x == y && under(b, INS_ABS, x) != NO_VALUE)
-        return op_mul(b, under(b, INS_ABS, x), under(b, INS_ABS, x));
     return NO_VALUE;
 }
 

@@ -148,8 +148,7 @@ typedef struct {
 
 KERNEL_FN FieldCell cell_in_square(uint32_t number)
 {
-    FieldCell cell = {(int)((number & 1) | (number >> 1 & 2) | (number >> 2 & 4)),
-                      (int)((number >> 1 & 1) | (number >> 2 & 2) | (number >> 3 & 4))};
+    FieldCell cell = {(int)z_order_x(number), (int)z_order_x(number >> 1)};
     return cell;
 }
 

@@ -1,0 +1,8 @@
+/* The interpreter is bound by loads and stores. A complex product as one operation needs half as
+ * many as its four real ones, and most formulas are made of little else. */
+#pragma once
+
+#include "backend/interpreter/bytecode.h"
+
+/* Rewrites a stage's operations, whose operands are still values. Returns how many are left. */
+int complex_ops_gather(const Program *program, ByteOp *ops, int count);
