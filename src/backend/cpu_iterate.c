@@ -68,6 +68,7 @@ static bool begin(Iterator *iterator, const Job *job, Error *err)
         SQUARE_SAMPLES * (squares < MOST_SQUARES_A_CLAIM ? squares + 1 : MOST_SQUARES_A_CLAIM);
     atomic_store(&pass->next_sample, 0);
     atomic_store(&pass->starved, false);
+    atomic_store(&pass->lost, false);
     for (int i = 0; i < iterator->slot_count; i++) {
         CpuSlot *slot = &iterator->slots[i];
         slot->walking = false;
@@ -113,6 +114,7 @@ static bool step(Iterator *iterator, double budget_ms, Slice *slice, Error *err)
     }
     *slice = (Slice){.finished = left == 0,
                      .starved = atomic_load(&pass->starved),
+                     .lost = atomic_load(&pass->lost),
                      .progress = left ? 1 - (double)left / pass->sample_count : 1};
     return true;
 }

@@ -24,7 +24,8 @@ static bool has_avx2(void)
 
 const CpuKernels cpu_kernel_sets[] = {
 #ifdef __x86_64__
-    {"AVX-512", has_avx512, walk_avx512_32, walk_avx512_64, interpret_avx512_32, interpret_avx512_64},
+    {"AVX-512", has_avx512, walk_avx512_32, walk_avx512_64, interpret_avx512_32,
+     interpret_avx512_64},
     {"AVX2", has_avx2, walk_avx2_32, walk_avx2_64, interpret_avx2_32, interpret_avx2_64},
     {"SSE2", always, walk_basic_32, walk_basic_64, interpret_basic_32, interpret_basic_64},
 #else
@@ -76,4 +77,5 @@ static void baseline(CpuPass *pass, CpuSlot *slot)
         walk_scalar_64(pass, slot);
 }
 
-const CpuKernels cpu_baseline_kernels = {"scalar", always, baseline, baseline, interpret_basic_32, interpret_basic_64};
+const CpuKernels cpu_baseline_kernels = {
+    "scalar", always, baseline, baseline, interpret_basic_32, interpret_basic_64};

@@ -14,7 +14,7 @@ typedef struct {
     uint32_t claim; /* samples that a thread takes at a time */
     atomic_uint next_sample;
     double deadline;
-    atomic_bool starved;
+    atomic_bool starved, lost;
 } CpuPass;
 
 /* One thread's work in hand, kept between slices. */
@@ -42,7 +42,8 @@ extern const CpuKernels cpu_baseline_kernels;
 
 CpuKernel walk_avx512_32, walk_avx512_64, walk_avx2_32, walk_avx2_64, walk_basic_32, walk_basic_64,
     walk_scalar_32, walk_scalar_64;
-CpuKernel interpret_avx512_32, interpret_avx512_64, interpret_avx2_32, interpret_avx2_64, interpret_basic_32, interpret_basic_64;
+CpuKernel interpret_avx512_32, interpret_avx512_64, interpret_avx2_32, interpret_avx2_64,
+    interpret_basic_32, interpret_basic_64;
 
 /* Claims more samples if the slot has none left. False if there are no more. */
 static inline bool cpu_slot_refill(CpuPass *pass, CpuSlot *slot)

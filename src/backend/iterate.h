@@ -10,7 +10,9 @@ typedef struct Iterator Iterator;
 
 typedef struct {
     bool finished;
-    bool starved; /* a sample reached a frontier of the table, so the job cannot finish */
+    bool starved;   /* a sample reached a frontier of the table, so the job cannot finish */
+    bool lost;      /* a sample has been left as COUNT_LOST, in this slice or an earlier one */
+    bool compiling; /* the job's program; nothing else was done */
     double progress;
 } Slice;
 

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "engine/plan.h"
 #include "kernel/walk/map.h"
+#include "scene/scene_formula.h"
 
 /* A tenth of a second. No picture could afford to wait for samples that take much longer. */
 #define MOST_STEPS (1U << 25)
@@ -19,7 +20,7 @@
 
 CriticalOrbit critical_orbit(const Scene *scene)
 {
-    if (!scene->julia_re)
+    if (!scene->julia_re || !scene_is_tuned(scene))
         return (CriticalOrbit){0};
     PlanePoint c = plan_point(scene->julia_re, scene->julia_im);
     return (CriticalOrbit){.running = true,

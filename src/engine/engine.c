@@ -175,7 +175,7 @@ static void describe_task(const Engine *engine, const SamplerStatus *request, En
 {
     status->progress = request->progress;
     if (request->waiting) {
-        status->stage = "Reference orbit";
+        status->stage = request->compiling ? "Compiling" : "Reference orbit";
     } else if (engine->task.kind == TASK_PROBE) {
         status->stage = engine->probe.searching ? "Finding the limit" : "Surveying";
     } else if (engine->task.kind == TASK_ANTIALIAS) {

@@ -2,6 +2,7 @@
 
 #include "engine/sensitivity.h"
 #include "scene/decimal.h"
+#include "scene/scene_formula.h"
 
 #include <float.h>
 
@@ -66,6 +67,13 @@ static bool lags_too_far(const Scene *scene, double radius, uint64_t limit)
            radius + sensitivity.amplification > MOST_LAG_BITS;
 }
 
+double plan_position_bits(const Scene *scene, Lattice lattice)
+{
+    double stretch = fabs(log2(scene->stretch));
+    return position_bits(scene, log2_spacing(scene, lattice) - stretch,
+                         log2(0.5 * hypot(lattice.width, lattice.height)) + 2 * stretch);
+}
+
 /* The number type for views that are beyond 24 bits. */
 static int wide_bits(Precision precision, const Device *device)
 {
@@ -102,7 +110,7 @@ Plan plan_choose(const Scene *scene, const Job *job, Precision precision, const 
 
 void plan_place(Job *job, Plan plan, const Scene *scene, Offset anchor)
 {
-    job->map = scene_map(scene);
+    job->map = scene_is_tuned(scene) ? scene_map(scene) : (Map){0};
     job->julia = scene->julia_re != NULL;
     job->perturbed = plan.perturbed;
     job->float_bits = plan.float_bits;

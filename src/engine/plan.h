@@ -15,6 +15,9 @@ typedef struct {
 /* For the job's lattice and limit. */
 Plan plan_choose(const Scene *scene, const Job *job, Precision precision, const Device *device);
 
+/* The bits of mantissa that tell the lattice's samples apart, with some to spare. */
+double plan_position_bits(const Scene *scene, Lattice lattice);
+
 /* Fills in all of the job that follows from the scene's numbers. `anchor` is the screen offset of
  * the reference, if the plan is perturbed. */
 void plan_place(Job *job, Plan plan, const Scene *scene, Offset anchor);

@@ -1,4 +1,4 @@
-/* What a Sampler is asked for. */
+/* What a Sampler is asked for, and how it is getting on. */
 #pragma once
 
 #include "kernel/field.h"
@@ -26,3 +26,17 @@ typedef struct {
     Field field;       /* receives the samples: lattice.width by lattice.rows */
     uint32_t *efforts; /* see Job */
 } SampleRequest;
+
+typedef struct {
+    bool finished;
+    bool waiting;    /* for a reference orbit */
+    bool compiling;  /* or, while waiting, for a typed formula's kernel */
+    bool rough;      /* the counts may be inexact; only with REUSE_ROUGH */
+    double progress; /* of the orbit while waiting, otherwise of the samples; 0 to 1 */
+    bool perturbed;
+    int float_bits;          /* as in a Job */
+    const char *number_type; /* in words; a static string */
+    uint32_t shared_steps;   /* that one SeriesApprox took for all of the samples */
+    /* Spent on this request. The first two are 0 if it needed no new orbit or table. */
+    double reference_ms, table_ms, iterate_ms;
+} SamplerStatus;

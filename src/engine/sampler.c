@@ -6,6 +6,8 @@
 #include "engine/plan.h"
 #include "engine/series.h"
 #include "engine/table_cache.h"
+#include "engine/typed_sampler.h"
+#include "scene/scene_formula.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -16,8 +18,10 @@ struct Sampler {
     Iterator *iterator;
     TableCache *tables;
     SeriesCache series;
+    TypedSampler *typed;
 
     Scene scene;
+    bool tuned; /* otherwise `typed` has the request */
     Reuse reuse;
     bool bounded;
     Plan plan;
@@ -35,6 +39,7 @@ Sampler *sampler_create(Device *device, Precision precision, Error *err)
     sampler->precision = precision;
     sampler->iterator = iterator;
     sampler->tables = table_cache_create(device);
+    sampler->typed = typed_sampler_create(device, iterator, precision);
     sampler->status = (SamplerStatus){.finished = true, .number_type = ""};
     return sampler;
 }
@@ -44,6 +49,7 @@ void sampler_destroy(Sampler *sampler)
     if (!sampler)
         return;
     sampler->device->backend->iterate->destroy(sampler->iterator);
+    typed_sampler_destroy(sampler->typed);
     table_cache_destroy(sampler->tables);
     scene_release(&sampler->scene);
     free(sampler);
@@ -102,6 +108,10 @@ bool sampler_begin(Sampler *sampler, const SampleRequest *request, Error *err)
                          .detail = request->detail,
                          .field = request->field,
                          .efforts = request->efforts};
+    sampler->tuned = scene_is_tuned(request->scene);
+    if (!sampler->tuned)
+        return typed_sampler_begin(sampler->typed, &sampler->scene, &sampler->job, &sampler->status,
+                                   err);
     Plan plan = plan_choose(request->scene, &sampler->job, sampler->precision, sampler->device);
     sampler->plan = plan;
     sampler->status = (SamplerStatus){
@@ -115,6 +125,8 @@ bool sampler_begin(Sampler *sampler, const SampleRequest *request, Error *err)
 bool sampler_step(Sampler *sampler, double budget_ms, Error *err)
 {
     SamplerStatus *status = &sampler->status;
+    if (!sampler->tuned)
+        return typed_sampler_step(sampler->typed, budget_ms, status, err);
     double deadline = clock_ms() + budget_ms;
     while (!status->finished) {
         if (status->waiting && !await_table(sampler, deadline - clock_ms(), err))

@@ -5,19 +5,6 @@
 #include "backend/backend.h"
 #include "engine/request.h"
 
-typedef struct {
-    bool finished;
-    bool waiting;    /* for a reference orbit */
-    bool rough;      /* the counts may be inexact; only with REUSE_ROUGH */
-    double progress; /* of the orbit while waiting, otherwise of the samples; 0 to 1 */
-    bool perturbed;
-    int float_bits;          /* as in a Job */
-    const char *number_type; /* in words; a static string */
-    uint32_t shared_steps;   /* that one SeriesApprox took for all of the samples */
-    /* Spent on this request. The first two are 0 if it needed no new orbit or table. */
-    double reference_ms, table_ms, iterate_ms;
-} SamplerStatus;
-
 typedef struct Sampler Sampler;
 
 Sampler *sampler_create(Device *device, Precision precision, Error *err);

@@ -55,6 +55,7 @@ typedef struct {
     int exponent;
     Lattice lattice;
     const uint8_t *wanted;
+    bool only_lost; /* a program's job: leave out those too whose count is not COUNT_LOST */
 
     SeriesApprox series;
     BlaTable table; /* if perturbed, like `place` */

@@ -1,5 +1,7 @@
 /* Variables, stages and the values that have no operands. simplify.c has the other operations, and
  * schedule.c the finish. */
+#include "program/builder.h"
+
 #include "base/memory.h"
 #include "program/graph.h"
 
@@ -72,6 +74,14 @@ void stage_leave_if(Builder *b, Value condition, int target)
     b->exits[b->exit_count++] =
         (PendingExit){b->stage, target, condition, values, b->variable_count};
     b->stage_ended = value_is(b, condition, true);
+}
+
+void stage_undo_if(Builder *b, Value condition, int target)
+{
+    int exit = b->exit_count;
+    stage_leave_if(b, condition, target);
+    if (exit < b->exit_count)
+        b->exits[exit].value_count = 0;
 }
 
 void stage_end(Builder *b, int target)

@@ -9,7 +9,6 @@
 #include "program/program.h"
 
 typedef struct Builder Builder;
-typedef int Variable;
 
 /* Begins in STAGE_START. */
 Builder *builder_create(int float_bits, bool details);
@@ -31,6 +30,8 @@ int stage_new(Builder *b);
 void stage_begin(Builder *b, int stage);
 /* Samples for which the condition holds go to `target`, with the variables as set so far. */
 void stage_leave_if(Builder *b, Value condition, int target);
+/* The same, with the variables as they were when the stage began. */
+void stage_undo_if(Builder *b, Value condition, int target);
 /* All the others go to `target`. */
 void stage_end(Builder *b, int target);
 

@@ -113,12 +113,18 @@ static double level_of(double x)
     return x > 1 ? log2(x) : (x - 1) * M_LOG2E;
 }
 
+Value share_of(Builder *b, Value part, Value whole)
+{
+    Value share = op_div(b, part, whole);
+    Value least = op_real(b, LEAST_SHARE);
+    return op_select(b, op_less(b, least, share), op_min(b, share, op_real(b, 1)), least);
+}
+
 Value crossing(Builder *b, Value before, Value now, Value bound)
 {
     Value start = level(b, before);
-    Value share = op_div(b, op_sub(b, level(b, bound), start), op_sub(b, level(b, now), start));
-    Value least = op_real(b, LEAST_SHARE);
-    return op_select(b, op_less(b, least, share), op_min(b, share, op_real(b, 1)), least);
+    Value part = op_sub(b, level(b, bound), start);
+    return share_of(b, part, op_sub(b, level(b, now), start));
 }
 
 double crossing_of(double before, double now, double bound)
@@ -140,10 +146,16 @@ static void end_with(Builder *b, SampleFate fate)
     stage_end(b, STAGE_DONE);
 }
 
+static void clear_results(Builder *b)
+{
+    for (Variable result = RESULT_FRACTION; result < RESULT_COUNT; result++)
+        if (result != DETAIL(closest))
+            variable_set(b, result, op_real(b, 0));
+}
+
 void end_as(Builder *b, SampleFate fate)
 {
-    variable_set(b, DETAIL(stripe), op_real(b, 0));
-    variable_set(b, DETAIL(trap), op_real(b, 0));
+    clear_results(b);
     end_with(b, fate);
 }
 
@@ -166,8 +178,9 @@ static void set_last_point(Builder *b, Cx z, bool settled)
 
 void end_in_cycle(Builder *b, Cx mean)
 {
+    clear_results(b);
     set_last_point(b, mean, true);
-    end_as(b, FATE_INSIDE);
+    end_with(b, FATE_INSIDE);
 }
 
 /* The distance estimate, as Detail defines it. It is the same for w and 1 / w. */

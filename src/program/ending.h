@@ -30,6 +30,8 @@ void stats_add(Builder *b, const Job *job, Cx z);
  * three are log2 of a norm, and rise. Counts made with it are continuous across bands, and for z^p
  * + c they are the usual smooth count. */
 Value crossing(Builder *b, Value before, Value now, Value bound);
+/* part / whole, kept above 0 and at most 1. */
+Value share_of(Builder *b, Value part, Value whole);
 double crossing_of(double before, double now, double bound);
 
 /* These end the stage, and the sample, whose steps include the last. All but the first are long, so

@@ -1,7 +1,9 @@
 /* A Builder's private state: a graph of pure operations, and the exits that use them. */
 #pragma once
 
-#include "program/builder.h"
+#include "program/program.h"
+
+typedef struct Builder Builder;
 
 typedef struct {
     Instruction what; /* the `field` of an INS_READ is its stage */

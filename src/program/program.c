@@ -20,7 +20,8 @@ LoadGroup program_load_group(const Program *program, StageCode stage, Value load
     int width = LOAD_BYTES * 8 / program->float_bits;
     if (program->tables[what->index].stride % width)
         width = 1;
-    LoadGroup group = {what->field / width * width, width, {NO_VALUE, NO_VALUE, NO_VALUE, NO_VALUE}};
+    LoadGroup group = {
+        what->field / width * width, width, {NO_VALUE, NO_VALUE, NO_VALUE, NO_VALUE}};
     for (Value other = stage.first; other < stage.end; other++) {
         const Instruction *next = &program->code[other];
         int word = next->field - group.field;

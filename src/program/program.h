@@ -62,6 +62,7 @@ enum { FMA_NEGATE_PRODUCT = 1, FMA_NEGATE_ADDEND = 2 };
 /* The place of an instruction in its program, which stands for its result. */
 typedef int32_t Value;
 #define NO_VALUE (-1)
+typedef int Variable;
 
 typedef struct {
     Opcode op;
@@ -146,7 +147,7 @@ void program_destroy(Program *program);
 /* Loads of neighbouring words are best done as one, of this many bytes. */
 #define LOAD_BYTES 16
 typedef struct {
-    int field, width;                          /* in words; a width of 0 means that it is done */
+    int field, width;                        /* in words; a width of 0 means that it is done */
     Value words[LOAD_BYTES / sizeof(float)]; /* the instruction that wants each, or NO_VALUE */
 } LoadGroup;
 

@@ -1,6 +1,7 @@
 /* Turns a Builder's graph into a Program: finds what the exits need, fuses products with sums, and
  * puts each stage's operations in order. */
 #include "base/memory.h"
+#include "program/builder.h"
 #include "program/graph.h"
 
 #include <assert.h>
@@ -201,9 +202,11 @@ static void place_wanted(Writer *w)
             else
                 w->wanted[bare_operand(w, what, i, &flags)] = true;
     }
-    for (Value value = 0; value < w->b->node_count; value++)
+    for (Value value = 0; value < w->b->node_count; value++) {
         if (w->wanted[value])
             w->placed[value] = place(w, value);
+        w->wanted[value] = false;
+    }
 }
 
 static void write_exit(Writer *w, const PendingExit *pending)

@@ -1,5 +1,6 @@
 /* Adds an operation to the graph, in its simplest form. Signs move outwards, where a sum or a fused
  * product takes them for nothing. */
+#include "program/builder.h"
 #include "program/graph.h"
 
 #include <assert.h>

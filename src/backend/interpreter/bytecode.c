@@ -171,7 +171,8 @@ static void compile_stage(Compiler *c, int number)
         else
             translate(c, number, value);
     }
-    stage->size = complex_ops_gather(program, code->ops + stage->first, code->op_count - stage->first);
+    stage->size =
+        complex_ops_gather(program, code->ops + stage->first, code->op_count - stage->first);
     code->op_count = stage->first + stage->size;
     find_last_uses(c, stage->first);
     assign_registers(c, stage->first);

@@ -2,7 +2,7 @@
  * many as its four real ones, and most formulas are made of little else. */
 #pragma once
 
-#include "backend/interpreter/bytecode.h"
+#include "backend/interpreter/byte_op.h"
 
 /* Rewrites a stage's operations, whose operands are still values. Returns how many are left. */
 int complex_ops_gather(const Program *program, ByteOp *ops, int count);

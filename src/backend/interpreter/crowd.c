@@ -40,7 +40,8 @@ void crowd_grow(Crowd *crowd, int stage, int capacity)
     Queue *queue = &crowd->queues[stage];
     size_t word = (size_t)crowd->code->program->float_bits / 8;
     size_t columns = (size_t)crowd->code->stages[stage].input_count + 1;
-    /* An odd number of lines, or the columns would all compete for the same few sets of the cache. */
+    /* An odd number of lines, or the columns would all compete for the same few sets of the cache.
+     */
     size_t column = (2 * (size_t)capacity * word / CACHE_LINE | 1) * CACHE_LINE;
     char *words = crowd_allocate(columns * column);
     for (size_t i = 0; i < columns && queue->count; i++)

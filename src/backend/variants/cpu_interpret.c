@@ -74,6 +74,8 @@ static void write_results(const Run *run, const int *sources, const LaneSet *lan
             counts[(*slots)[lane]] = unescaped[(*fates)[lane]];
         if (lanes->vectors[v] & wholes_mask(*fates == FATE_STARVED))
             atomic_store(&run->pass->starved, true);
+        if (lanes->vectors[v] & wholes_mask(*fates == FATE_LOST))
+            atomic_store(&run->pass->lost, true);
         FOR_LANES (lane, efforts ? lanes->vectors[v] : 0)
             efforts[(*slots)[lane]] = (uint32_t)registers[sources[RESULT_EFFORT]].vectors[v][lane];
         if (run->code->program->details)
@@ -211,8 +213,11 @@ static Mask place_vector(Run *run, int v, uint32_t sample)
     Wholes slots = (Wholes)((LaneBits)y * (RealBits)lattice->width + (LaneBits)x);
     Lanes u = wholes_to_lanes(x) - (Real)(0.5 * lattice->width - 0.5);
     Lanes up = (Real)(0.5 * lattice->height - 0.5 - lattice->top) - wholes_to_lanes(y);
-    FOR_LANES (lane, job->wanted || lattice->pass ? present : 0) {
-        present = mask_but(present, mask_of(lane, job->wanted && !job->wanted[slots[lane]]));
+    FOR_LANES (lane, job->wanted ? present : 0)
+        present ^= mask_of(lane, !job->wanted[slots[lane]]);
+    FOR_LANES (lane, job->only_lost ? present : 0)
+        present ^= mask_of(lane, job->field.counts[slots[lane]] != COUNT_LOST);
+    FOR_LANES (lane, lattice->pass ? present : 0) {
         Jitter jitter = lattice_jitter((int)x[lane], lattice->top + (int)y[lane], lattice->pass);
         u[lane] += (Real)jitter.x;
         up[lane] -= (Real)jitter.y;

@@ -1,0 +1,30 @@
+/* One operation of the interpreter. */
+#pragma once
+
+#include "program/program.h"
+
+/* The operations that are not a Program's own. */
+enum {
+    BYTE_INT = INS_COUNT,     /* added to INS_ADD and those up to INS_EQUAL: the same of integers */
+    BYTE_FMA = 2 * INS_COUNT, /* plus its flags */
+    BYTE_COPY = BYTE_FMA + 4,
+    BYTE_WIDE_LOAD,    /* LOAD_BYTES, into each `out` */
+    BYTE_STAY,         /* the exit by which samples go round the stage again */
+    BYTE_SQUARE_ADD,   /* complex: (in[0], in[1])^2 + (in[2], in[3]) */
+    BYTE_MULTIPLY_ADD, /* (in[0], in[1]) (in[2], in[3]) + (in[4], in[5]) */
+    BYTE_END,
+};
+
+/* The first register holds each sample's place in the Field, and the next two its INS_SAMPLE. */
+enum { REGISTER_SLOT, REGISTER_U, REGISTER_V, REGISTER_ZERO, REGISTER_WASTE, FIRST_LEAF_REGISTER };
+
+typedef struct {
+    int32_t kind;
+    int32_t out[4], in[6];
+    int32_t index, field; /* as in an Instruction */
+} ByteOp;
+
+static inline bool byte_op_is_exit(const ByteOp *op)
+{
+    return op->kind == INS_EXIT || op->kind == BYTE_STAY;
+}

@@ -1,0 +1,224 @@
+/* A sample takes long batches of steps, and is tested after each. It takes the batch that fails
+ * again from its start: in shorter batches, and last in steps that it can leave one by one. */
+#include "lower/direct.h"
+
+#include "base/memory.h"
+#include "lower/orbit_test.h"
+#include "lower/traits.h"
+
+#include <stdlib.h>
+
+/* In the operations of its steps: about how long a batch is, and a round of single steps. */
+#define BATCH_COST 192
+#define SINGLE_STEPS_COST 64
+#define LONGEST_BATCH 32
+#define SHORTER_BATCH 4
+#define MOST_SINGLE_ROUNDS 4
+/* As in kernel/walk/params.h. */
+#define CYCLE_SHARE (1.0 / 1024)
+#define CYCLE_COARSEST_STEP 1e-2
+#define EXACT_RETURN 0x1p-100
+
+typedef struct {
+    Builder *b;
+    const Formula *formula;
+    const Job *job;
+    OrbitCode orbit;
+    OrbitTest test;
+    bool escapes_for_good;
+    Value tolerance;         /* within which an orbit has returned */
+    CxVariable *checkpoints; /* earlier states, for Brent's cycle detection */
+    CxVariable total;        /* of z since then */
+    Variable terms;
+    int ended, in_cycle, undecided; /* stages */
+} Loop;
+
+static int node_cost(const Node *node)
+{
+    if ((node->op >= OP_EXP && node->op <= OP_TANH) || node->op == OP_POW)
+        return 60;
+    if (node->op == OP_POWER)
+        return 4 * (ilogb(node->n) + __builtin_popcount((unsigned)node->n) - 1);
+    return node->op == OP_DIV ? 12 : node->op == OP_STATE ? 0 : node->op == OP_MUL ? 4 : 2;
+}
+
+/* Roughly the operations that it takes to go through the phases once. */
+static int round_cost(const Formula *formula)
+{
+    int cost = 1;
+    for (const Phase *phase = formula->phases; phase < formula->phases + formula->phase_count;
+         phase++)
+        for (int i = 0; i < phase->order_count; i++)
+            cost += node_cost(&formula->nodes[phase->order[i]]);
+    return cost;
+}
+
+/* The greatest power of two, up to `most`, of such rounds that the budget pays for. */
+static int rounds_within(int budget, int cost, int most)
+{
+    int rounds = 1;
+    while (2 * rounds <= most && 2 * rounds * cost <= budget)
+        rounds *= 2;
+    return rounds;
+}
+
+static bool escapes_for_good(const Formula *formula, const Job *job, double converge)
+{
+    double radius = formula_has_own_test(formula) ? formula->own_radius : job->bailout;
+    double reach = 0.5 * (hypot(job->right.x, job->right.y) * job->lattice.width +
+                          hypot(job->up.x, job->up.y) * job->lattice.height);
+    double centre = hypot(job->origin.x, job->origin.y);
+    return radius > 0 && converge == 0 &&
+           formula_escapes_for_good(formula, radius, fmax(centre - reach, 0), centre + reach);
+}
+
+/* An orbit that returns this closely belongs to a pixel as close. Any other has to repeat. */
+static double cycle_tolerance(const Formula *formula, const Job *job, double converge)
+{
+    if (formula_has_own_test(formula) && formula->own_radius == 0)
+        return 0;
+    if (!formula_adds_pixel(formula) || formula->state_count > 2)
+        return converge > 0 ? 0 : EXACT_RETURN;
+    double step = fmin(job_least_step(job), CYCLE_COARSEST_STEP);
+    return (converge > 0 ? fmin(step, converge) : step) * CYCLE_SHARE;
+}
+
+static void keep_checkpoint(Loop *loop, Value due)
+{
+    Builder *b = loop->b;
+    for (int state = 0; state < loop->formula->state_count; state++)
+        cx_set(b, loop->checkpoints[state],
+               cx_select(b, due, orbit_code_state(&loop->orbit, state).at,
+                         cx_get(b, loop->checkpoints[state])));
+    cx_set(b, loop->total, cx_select(b, due, cx_constant(b, 0, 0), cx_get(b, loop->total)));
+    variable_set(b, loop->terms, op_select(b, due, op_real(b, 0), variable_get(b, loop->terms)));
+}
+
+static Value has_returned(const Loop *loop)
+{
+    Builder *b = loop->b;
+    Value distance = op_real(b, 0);
+    for (int state = 0; state < loop->formula->state_count; state++) {
+        Cx gap = cx_sub(b, orbit_code_state(&loop->orbit, state).at,
+                        cx_get(b, loop->checkpoints[state]));
+        distance = op_add(b, distance, op_add(b, op_abs(b, gap.re), op_abs(b, gap.im)));
+    }
+    return op_less_equal(b, distance, loop->tolerance);
+}
+
+/* Ends the stage in which samples spend their time. `began` is their steps at its start. */
+static void end_main_stage(Loop *loop, int stage, Value began)
+{
+    Builder *b = loop->b;
+    Value steps = variable_get(b, RESULT_STEPS_LOW);
+    stage_leave_if(b, has_returned(loop), loop->in_cycle);
+    stage_leave_if(b, op_not(b, steps_remain(b, loop->job, 1)), loop->undecided);
+    /* Whenever the steps reach another power of two. */
+    keep_checkpoint(loop, op_less(b, began, op_xor(b, began, steps)));
+    stage_end(b, stage);
+}
+
+static void write_batch(Loop *loop, int stage, int rounds, int on_failure, bool is_main)
+{
+    Builder *b = loop->b;
+    const Formula *formula = loop->formula;
+    int length = rounds * formula->phase_count;
+    stage_begin(b, stage);
+    Value began = variable_get(b, RESULT_STEPS_LOW);
+    Value going = op_bool(b, true);
+    for (int step = 0; step < length; step++) {
+        Value passed = orbit_test_step(&loop->test, &formula->phases[step % formula->phase_count]);
+        going = loop->escapes_for_good ? passed : op_and(b, going, passed);
+    }
+    stage_undo_if(b, op_not(b, going), on_failure);
+    steps_add(b, loop->job, op_int(b, length));
+    if (is_main) {
+        end_main_stage(loop, stage, began);
+    } else {
+        stage_leave_if(b, op_not(b, steps_remain(b, loop->job, 1)), loop->undecided);
+        stage_end(b, stage);
+    }
+}
+
+static void write_single_steps(Loop *loop, int stage, int rounds, bool is_main)
+{
+    Builder *b = loop->b;
+    const Formula *formula = loop->formula;
+    stage_begin(b, stage);
+    Value began = variable_get(b, RESULT_STEPS_LOW);
+    for (int step = 0; step < rounds * formula->phase_count; step++) {
+        Value going = orbit_test_step(&loop->test, &formula->phases[step % formula->phase_count]);
+        steps_add(b, loop->job, op_int(b, 1));
+        stage_leave_if(b, op_not(b, going), loop->ended);
+        Cx z = orbit_code_state(&loop->orbit, 0).at;
+        stats_add(b, loop->job, z);
+        cx_set(b, loop->total, cx_add(b, cx_get(b, loop->total), z));
+        variable_set(b, loop->terms, op_offset(b, variable_get(b, loop->terms), 1));
+    }
+    if (is_main) {
+        end_main_stage(loop, stage, began);
+    } else {
+        stage_leave_if(b, op_not(b, steps_remain(b, loop->job, 1)), loop->undecided);
+        stage_end(b, stage);
+    }
+}
+
+static void write_steps(Loop *loop, bool converges)
+{
+    Builder *b = loop->b;
+    int cost = round_cost(loop->formula);
+    int phases = loop->formula->phase_count;
+    int rounds = rounds_within(BATCH_COST, cost, LONGEST_BATCH / phases);
+    /* Orbits that converge are short, and statistics cost more than tests do. */
+    bool batches = rounds * phases >= SHORTER_BATCH && !converges && !loop->job->detail.wanted;
+    int stage = stage_new(b);
+    stage_end(b, stage);
+    if (!batches) {
+        write_single_steps(loop, stage, rounds_within(SINGLE_STEPS_COST, cost, MOST_SINGLE_ROUNDS),
+                           true);
+        return;
+    }
+    int next = stage_new(b);
+    write_batch(loop, stage, rounds, next, true);
+    if (rounds * phases > 2 * SHORTER_BATCH && phases <= SHORTER_BATCH) {
+        stage = next;
+        next = stage_new(b);
+        write_batch(loop, stage, SHORTER_BATCH / phases, next, false);
+    }
+    write_single_steps(loop, next, 1, false);
+}
+
+Program *lower_direct(const Formula *formula, const Job *job, double converge)
+{
+    if (formula_has_own_test(formula))
+        converge = 0;
+    Builder *b = builder_create(job->float_bits, job->detail.wanted);
+    Loop loop = {b, formula, job, orbit_code_begin(b, formula, job),
+                 .escapes_for_good = escapes_for_good(formula, job, converge)};
+    loop.test = orbit_test_begin(&loop.orbit, job, converge);
+    loop.tolerance = op_uniform(b, cycle_tolerance(formula, job, converge));
+    loop.checkpoints = memory_zeroed((size_t)formula->state_count, sizeof *loop.checkpoints);
+    for (int state = 0; state < formula->state_count; state++)
+        loop.checkpoints[state] = cx_variable(b);
+    loop.total = cx_variable(b);
+    loop.terms = variable_new(b, TYPE_REAL);
+    loop.ended = stage_new(b);
+    loop.in_cycle = stage_new(b);
+    loop.undecided = stage_new(b);
+    keep_checkpoint(&loop, op_bool(b, true));
+    stats_begin(b);
+
+    bool converges = false;
+    for (int i = 0; i < loop.test.cause_count; i++)
+        converges |= loop.test.causes[i].kind == CAUSE_FALLING;
+    write_steps(&loop, converges);
+    orbit_test_end(&loop.test, loop.ended);
+    stage_begin(b, loop.in_cycle);
+    end_in_cycle(b, cx_div(b, cx_get(b, loop.total), cx_real(b, variable_get(b, loop.terms))));
+    stage_begin(b, loop.undecided);
+    end_as(b, FATE_UNDECIDED);
+
+    free(loop.checkpoints);
+    orbit_code_release(&loop.orbit);
+    return builder_finish(b);
+}

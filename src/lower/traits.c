@@ -1,0 +1,151 @@
+#include "lower/traits.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Rounding z to a float changes a step of this length by a thousandth. */
+#define SHORTEST_FLOAT_STEP 5e-5
+#define LARGEST_FLOAT_CONSTANT 0x1p100
+#define LARGEST_FLOAT_RADIUS 0x1p60
+
+/* For every |z| = t * radius with t >= 1, a modulus lies between least * t^degree and most *
+ * t^degree. A degree of -1 means that nothing is known. */
+typedef struct {
+    int degree;
+    double least, most;
+} Growth;
+
+#define UNKNOWN_GROWTH ((Growth){-1, 0, 0})
+#define MOST_DEGREE 4096
+
+static Growth growth_of_sum(Growth a, Growth b)
+{
+    if (a.degree < b.degree)
+        return growth_of_sum(b, a);
+    double least =
+        a.degree > b.degree ? a.least - b.most : fmax(a.least - b.most, b.least - a.most);
+    return (Growth){a.degree, fmax(least, 0), a.most + b.most};
+}
+
+static Growth growth_of_power(Growth a, int n)
+{
+    return (Growth){a.degree * n, pow(a.least, n), pow(a.most, n)};
+}
+
+static Growth growth_of(const Node *node, const Growth *known)
+{
+    Growth a = known[node->a];
+    Growth b = node->b == NO_NODE ? a : known[node->b];
+    if (a.degree < 0 || b.degree < 0 || a.degree + b.degree > MOST_DEGREE)
+        return UNKNOWN_GROWTH;
+    /* clang-format off */
+    switch (node->op) {
+    case OP_NEG: case OP_CONJ: case OP_FLIP: case OP_ABS: case OP_ABS_RE: case OP_ABS_IM:
+    case OP_CABS:               return a;
+    case OP_REAL: case OP_IMAG: return (Growth){a.degree, 0, a.most};
+    case OP_ADD: case OP_SUB:   return growth_of_sum(a, b);
+    case OP_SQR: case OP_NORM:  return growth_of_power(a, 2);
+    case OP_POWER:              return growth_of_power(a, node->n);
+    case OP_MUL:                return (Growth){a.degree + b.degree, a.least * b.least, a.most * b.most};
+    case OP_DIV:
+        return b.degree ? UNKNOWN_GROWTH : (Growth){a.degree, a.least / b.most, a.most / b.least};
+    default:
+        return UNKNOWN_GROWTH;
+    }
+    /* clang-format on */
+}
+
+bool formula_escapes_for_good(const Formula *formula, double radius, double least_pixel,
+                              double most_pixel)
+{
+    Growth *known = memory_zeroed((size_t)formula->node_count, sizeof *known);
+    for (int i = 0; i < formula->node_count; i++) {
+        const Node *node = &formula->nodes[i];
+        if (node->varies == VARIES_NEVER)
+            known[i] = (Growth){0, hypot(node->re, node->im), hypot(node->re, node->im)};
+        else if (node->op == OP_PIXEL)
+            known[i] = (Growth){0, least_pixel, most_pixel};
+        else if (node->op == OP_STATE)
+            known[i] = node->n == 0 ? (Growth){1, radius, radius} : UNKNOWN_GROWTH;
+        else
+            known[i] = growth_of(node, known);
+        if (!isfinite(known[i].most))
+            known[i] = UNKNOWN_GROWTH;
+    }
+    bool grows = true;
+    for (int phase = 0; phase < formula->phase_count; phase++) {
+        Growth next = known[formula->phases[phase].next[0]];
+        grows &= next.degree >= 1 && next.least >= radius;
+    }
+    free(known);
+    return grows;
+}
+
+static bool adds_pixel(const Formula *formula, int index)
+{
+    const Node *node = &formula->nodes[index];
+    while (node->op == OP_ADD || node->op == OP_SUB) {
+        if (formula->nodes[node->b].op == OP_PIXEL)
+            return true;
+        node = &formula->nodes[node->a];
+    }
+    return node->op == OP_PIXEL;
+}
+
+bool formula_adds_pixel(const Formula *formula)
+{
+    bool adds = true;
+    for (int phase = 0; phase < formula->phase_count; phase++)
+        adds &= adds_pixel(formula, formula->phases[phase].next[0]);
+    return adds;
+}
+
+bool formula_survives_overflow(const Formula *formula)
+{
+    if (formula_has_own_test(formula) &&
+        !(formula->own_radius > 0 && formula->own_radius < LARGEST_FLOAT_RADIUS))
+        return true;
+    /* By node: whether it can overflow while z is small. */
+    bool *soars = memory_zeroed((size_t)formula->node_count, sizeof *soars);
+    bool survives = false;
+    for (int i = 0; i < formula->node_count; i++) {
+        const Node *node = &formula->nodes[i];
+        if (node->varies == VARIES_NEVER)
+            continue;
+        bool transcends = node->op >= OP_EXP && node->op <= OP_TANH;
+        bool inherits =
+            (node->a != NO_NODE && soars[node->a]) || (node->b != NO_NODE && soars[node->b]);
+        soars[i] =
+            inherits || transcends || node->op == OP_POWER || (node->op == OP_STATE && node->n > 0);
+        survives |= node->op == OP_DIV ? formula->nodes[node->b].varies != VARIES_NEVER
+                                       : node->op == OP_POW || (transcends && inherits);
+    }
+    free(soars);
+    return survives;
+}
+
+/* Whether a test waits for a size to fall to a bound that is lost in the rounding of z. */
+static bool is_fine_bound(const Formula *formula, int bound, int size)
+{
+    const Node *node = &formula->nodes[bound];
+    double finest = pow(SHORTEST_FLOAT_STEP, formula->nodes[size].op == OP_NORM ? 2 : 1);
+    return node->varies == VARIES_NEVER && node->re > 0 && node->re < finest;
+}
+
+bool formula_needs_doubles(const Formula *formula, double converge)
+{
+    bool needs = converge > 0 && converge < SHORTEST_FLOAT_STEP;
+    for (int i = 0; i < formula->node_count; i++) {
+        const Node *node = &formula->nodes[i];
+        double size = hypot(node->re, node->im);
+        if (node->varies == VARIES_NEVER)
+            needs |=
+                size > LARGEST_FLOAT_CONSTANT || (size > 0 && size < 1 / LARGEST_FLOAT_CONSTANT);
+        else if (node->op == OP_LESS || node->op == OP_LESS_EQUAL)
+            needs |= is_fine_bound(formula, node->a, node->b) ||
+                     is_fine_bound(formula, node->b, node->a);
+    }
+    return needs;
+}

@@ -1,0 +1,19 @@
+/* What direct iteration may assume of a formula. */
+#pragma once
+
+#include "formula/formula.h"
+
+/* Whether every |z| above `radius` grows at each later step, for any pixel whose modulus lies
+ * between the two bounds. Then z need not be tested at every step. */
+bool formula_escapes_for_good(const Formula *formula, double radius, double least_pixel,
+                              double most_pixel);
+
+/* Whether each step ends by adding the pixel, so that a nudge to z is a nudge to the pixel. */
+bool formula_adds_pixel(const Formula *formula);
+
+/* Whether a value beyond the range of floats might still not have ended the orbit. */
+bool formula_survives_overflow(const Formula *formula);
+
+/* Whether it has a constant or a test that floats cannot do justice to at any zoom. `converge` is
+ * the standard test's. */
+bool formula_needs_doubles(const Formula *formula, double converge);
