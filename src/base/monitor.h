@@ -3,6 +3,9 @@
 
 #include "base/error.h"
 
+/* A stage that the user is told of in words, as it may take far longer than they would think. */
+#define STAGE_SLOW "Long arithmetic (slow)"
+
 typedef struct {
     /* Called often, on the working thread. `fraction` is of the stage. False asks it to stop. */
     bool (*report)(void *context, const char *stage, double fraction);

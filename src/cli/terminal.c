@@ -21,7 +21,7 @@
 
 /* A process has one terminal, so its state is static. */
 static struct {
-    bool started, draws, drawn;
+    bool started, draws, drawn, warned;
     double next_draw_ms;
     char stage[64];
     double stage_ms, first_fraction;
@@ -83,6 +83,11 @@ static void draw(double fraction, double now)
 static bool report(void *context, const char *stage, double fraction)
 {
     (void)context;
+    if (!terminal.warned && strcmp(stage, STAGE_SLOW) == 0) {
+        terminal.warned = true;
+        terminal_say("this formula cannot be perturbed at many points of this view, so they are "
+                     "iterated one by one in long arithmetic, which will be slow");
+    }
     if (terminal.draws) {
         double now = clock_ms();
         fraction = fmin(fmax(fraction, 0), 1);

@@ -174,7 +174,9 @@ static void describe_antialiasing(const Engine *engine, double of_pass, EngineSt
 static void describe_task(const Engine *engine, const SamplerStatus *request, EngineStatus *status)
 {
     status->progress = request->progress;
-    if (request->waiting) {
+    if (request->slow) {
+        status->stage = STAGE_SLOW;
+    } else if (request->waiting) {
         status->stage = request->compiling ? "Compiling" : "Reference orbit";
     } else if (engine->task.kind == TASK_PROBE) {
         status->stage = engine->probe.searching ? "Finding the limit" : "Surveying";

@@ -74,6 +74,15 @@ double plan_position_bits(const Scene *scene, Lattice lattice)
                          log2(0.5 * hypot(lattice.width, lattice.height)) + 2 * stretch);
 }
 
+Plan plan_perturbed(const Scene *scene, Lattice lattice, bool doubles)
+{
+    double lever =
+        log2(0.5 * hypot(lattice.width, lattice.height)) + 2 * fabs(log2(scene->stretch));
+    return (Plan){.perturbed = true,
+                  .float_bits = doubles || lever > SINGLE_LEVER_BITS ? 64 : 32,
+                  .log2_epsilon = -(int)fmax(ceil(lever), LEAST_LEVER_BITS) - BLA_SPARE_BITS};
+}
+
 /* The number type for views that are beyond 24 bits. */
 static int wide_bits(Precision precision, const Device *device)
 {

@@ -17,6 +17,8 @@ Plan plan_choose(const Scene *scene, const Job *job, Precision precision, const 
 
 /* The bits of mantissa that tell the lattice's samples apart, with some to spare. */
 double plan_position_bits(const Scene *scene, Lattice lattice);
+/* In floats, unless `doubles` or the lattice reaches too far from its centre for them. */
+Plan plan_perturbed(const Scene *scene, Lattice lattice, bool doubles);
 
 /* Fills in all of the job that follows from the scene's numbers. `anchor` is the screen offset of
  * the reference, if the plan is perturbed. */

@@ -109,15 +109,17 @@ bool sampler_begin(Sampler *sampler, const SampleRequest *request, Error *err)
                          .field = request->field,
                          .efforts = request->efforts};
     sampler->tuned = scene_is_tuned(request->scene);
-    if (!sampler->tuned)
-        return typed_sampler_begin(sampler->typed, &sampler->scene, &sampler->job, &sampler->status,
-                                   err);
+    if (request->reuse != REUSE_NONE)
+        table_cache_follow(sampler->tables, request->scene);
+    if (!sampler->tuned) {
+        TypedTask task = {&sampler->scene, sampler->job, request->reuse, request->bounded,
+                          table_cache_focus(sampler->tables)};
+        return typed_sampler_begin(sampler->typed, &task, &sampler->status, err);
+    }
     Plan plan = plan_choose(request->scene, &sampler->job, sampler->precision, sampler->device);
     sampler->plan = plan;
     sampler->status = (SamplerStatus){
         .perturbed = plan.perturbed, .float_bits = plan.float_bits, .number_type = plan_name(plan)};
-    if (request->reuse != REUSE_NONE)
-        table_cache_follow(sampler->tables, request->scene);
     return plan.perturbed ? await_table(sampler, 0, err)
                           : begin_iterating(sampler, &(TableReply){0}, err);
 }
@@ -168,5 +170,6 @@ void sampler_forget_series(Sampler *sampler)
 void sampler_forget(Sampler *sampler)
 {
     table_cache_forget(sampler->tables);
+    typed_sampler_forget(sampler->typed);
     sampler_forget_series(sampler);
 }

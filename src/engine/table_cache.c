@@ -125,6 +125,11 @@ void table_cache_follow(TableCache *cache, const Scene *scene)
     scene_assign(last, scene);
 }
 
+Offset table_cache_focus(const TableCache *cache)
+{
+    return cache->focus;
+}
+
 bool table_cache_lengthen(TableCache *cache, Error *err)
 {
     const CacheEntry *held = &cache->held;

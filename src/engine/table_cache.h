@@ -33,6 +33,7 @@ void table_cache_destroy(TableCache *cache);
 
 /* Learns from successive views where a zoom is heading. */
 void table_cache_follow(TableCache *cache, const Scene *scene);
+Offset table_cache_focus(const TableCache *cache);
 
 /* Waits up to `wait_ms`. The table and the series' orbit stay valid until the next call. */
 bool table_cache_get(TableCache *cache, const TableRequest *request, double wait_ms,

@@ -4,16 +4,16 @@
 #include "base/memory.h"
 #include "engine/plan.h"
 #include "lower/direct.h"
-#include "lower/traits.h"
 #include "scene/scene_formula.h"
 
-#include <float.h>
 #include <stdlib.h>
 
 struct TypedSampler {
     Device *device;
     Iterator *iterator;
     Precision precision;
+    DeepSampler *deep;
+    bool perturbed; /* then that has the task */
 
     const Formula *formula;
     double converge;
@@ -26,22 +26,21 @@ TypedSampler *typed_sampler_create(Device *device, Iterator *iterator, Precision
 {
     TypedSampler *sampler = memory_zeroed(1, sizeof *sampler);
     *sampler = (TypedSampler){device, iterator, .precision = precision};
+    sampler->deep = deep_sampler_create(device, iterator);
     return sampler;
 }
 
 void typed_sampler_destroy(TypedSampler *sampler)
 {
+    deep_sampler_destroy(sampler->deep);
     program_destroy(sampler->program);
     formula_release(sampler->formula);
     free(sampler);
 }
 
-static Plan choose_plan(const TypedSampler *sampler, const Scene *scene)
+void typed_sampler_forget(TypedSampler *sampler)
 {
-    double bits = plan_position_bits(scene, sampler->job.lattice);
-    bool floats = sampler->precision != PRECISION_DOUBLE && bits <= FLT_MANT_DIG &&
-                  !formula_needs_doubles(sampler->formula, sampler->converge);
-    return (Plan){.perturbed = bits > DBL_MANT_DIG, .float_bits = floats ? 32 : 64};
+    deep_sampler_forget(sampler->deep);
 }
 
 static bool begin_direct(TypedSampler *sampler, Error *err)
@@ -53,18 +52,21 @@ static bool begin_direct(TypedSampler *sampler, Error *err)
     return sampler->device->backend->iterate->begin(sampler->iterator, &sampler->job, err);
 }
 
-bool typed_sampler_begin(TypedSampler *sampler, const Scene *scene, const Job *job,
-                         SamplerStatus *status, Error *err)
+bool typed_sampler_begin(TypedSampler *sampler, const TypedTask *task, SamplerStatus *status,
+                         Error *err)
 {
+    const Scene *scene = task->scene;
     formula_release(sampler->formula);
     sampler->formula = scene_compile(scene, err);
     if (!sampler->formula)
         return false;
     sampler->converge = scene_converge(scene);
-    sampler->job = *job;
-    Plan plan = choose_plan(sampler, scene);
+    sampler->job = task->job;
+    Plan plan =
+        deep_sampler_plan(sampler->deep, scene, sampler->formula, &task->job, sampler->precision);
+    sampler->perturbed = plan.perturbed;
     if (plan.perturbed)
-        return error_set(err, ERROR_FAILED, "this view is too deep for a typed formula");
+        return deep_sampler_begin(sampler->deep, task, plan, status, err);
     *status = (SamplerStatus){.float_bits = plan.float_bits, .number_type = plan_name(plan)};
     plan_place(&sampler->job, plan, scene, (Offset){0});
     return begin_direct(sampler, err);
@@ -72,6 +74,8 @@ bool typed_sampler_begin(TypedSampler *sampler, const Scene *scene, const Job *j
 
 bool typed_sampler_step(TypedSampler *sampler, double budget_ms, SamplerStatus *status, Error *err)
 {
+    if (sampler->perturbed)
+        return deep_sampler_step(sampler->deep, budget_ms, status, err);
     double deadline = clock_ms() + budget_ms;
     while (!status->finished) {
         double began = clock_ms();

@@ -2,8 +2,7 @@
  * Program for each request, and has the back end run that. */
 #pragma once
 
-#include "backend/iterate.h"
-#include "engine/request.h"
+#include "engine/deep_sampler.h"
 
 typedef struct TypedSampler TypedSampler;
 
@@ -11,7 +10,8 @@ typedef struct TypedSampler TypedSampler;
 TypedSampler *typed_sampler_create(Device *device, Iterator *iterator, Precision precision);
 void typed_sampler_destroy(TypedSampler *sampler);
 
-/* As in sampler.h. `job` holds what the request says, and the scene must last until the next. */
-bool typed_sampler_begin(TypedSampler *sampler, const Scene *scene, const Job *job,
-                         SamplerStatus *status, Error *err);
+/* As in sampler.h. */
+bool typed_sampler_begin(TypedSampler *sampler, const TypedTask *task, SamplerStatus *status,
+                         Error *err);
+void typed_sampler_forget(TypedSampler *sampler);
 bool typed_sampler_step(TypedSampler *sampler, double budget_ms, SamplerStatus *status, Error *err);

@@ -1,5 +1,7 @@
 #include "export/bands.h"
 
+#include <string.h>
+
 typedef struct {
     const Monitor *monitor;
     double start; /* as a fraction of the whole picture */
@@ -20,7 +22,7 @@ static bool report_band(void *context, const char *stage, double fraction)
 {
     const BandProgress *band = context;
     const Monitor *monitor = band->monitor;
-    if (band->start == 0)
+    if (band->start == 0 || strcmp(stage, STAGE_SLOW) == 0)
         return monitor->report(monitor->context, stage, fraction);
     return monitor->report(monitor->context, "drawing in bands", band->start);
 }

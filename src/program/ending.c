@@ -100,6 +100,13 @@ void stats_add(Builder *b, const Job *job, Cx z)
     variable_set(b, DETAIL(closest), op_min(b, variable_get(b, DETAIL(closest)), cx_norm(b, z)));
 }
 
+void stats_skip(Builder *b, Value kept, Value stripe, Value trap, Value closest_norm)
+{
+    variable_set(b, DETAIL(stripe), op_fma(b, variable_get(b, DETAIL(stripe)), kept, stripe));
+    variable_set(b, DETAIL(trap), op_fma(b, variable_get(b, DETAIL(trap)), kept, trap));
+    variable_set(b, DETAIL(closest), op_min(b, variable_get(b, DETAIL(closest)), closest_norm));
+}
+
 /* A logarithm above 1, and its tangent below. */
 static Value level(Builder *b, Value x)
 {

@@ -25,6 +25,8 @@ Value steps_remain(Builder *b, const Job *job, int steps);
 void stats_begin(Builder *b);
 /* Takes in a point of the orbit after the first, unless it is the one that ends it. */
 void stats_add(Builder *b, const Job *job, Cx z);
+/* Takes in many at once: the averages keep a share of themselves and gain the rest. */
+void stats_skip(Builder *b, Value kept, Value stripe, Value trap, Value closest_norm);
 
 /* Where in the last step, from 0 to 1, a size passed `bound` on its way from `before` to `now`. All
  * three are log2 of a norm, and rise. Counts made with it are continuous across bands, and for z^p

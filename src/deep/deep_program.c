@@ -1,0 +1,366 @@
+#include "deep/deep_program.h"
+
+#include "base/memory.h"
+#include "deep/stages.h"
+#include "program/ending.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+/* An offset above this share of z, or of 1, is no more precise than z itself. */
+#define FAR_SHARE 0.5
+
+/* The stages that only wide steps lead to. */
+typedef struct {
+    int last_point, inside, starved;
+} Exits;
+
+static Value load_int(Stages *stages, DeepArray array, Value record, int field)
+{
+    return op_load(stages->b, TYPE_INT, stages->sources.arrays[array], record, field);
+}
+
+static Value is_int(Builder *b, Value value, int number)
+{
+    return op_equal(b, value, op_int(b, number));
+}
+
+/* A sample for which anything happens leaves the step to the wide stage. */
+static void take_plain_step(Stages *stages, int phase)
+{
+    Builder *b = stages->b;
+    const DeepTable *table = stages->sources.table;
+    const Recurrence *r = &stages->model->recurrence;
+    const Form *form = &stages->model->steps[phase].perturbed;
+    int plain = stages->sources.arrays[ARRAY_PLAIN];
+    int ahead = table->strides[ARRAY_PLAIN];
+    Value index = variable_get(b, stages->index);
+    Evaluator evaluator = evaluator_begin(&stages->sources, WIDTH_PLAIN, phase, index);
+    Quantity *next = stages_evaluate(stages, &evaluator, form, r->moving_count);
+    Cx reference = cx_load(b, plain, index, ahead + PLAIN_Z);
+    Cx offset = next[0].mantissa;
+
+    Value size = taxicab(b, offset);
+    Value fine = op_less(b, op_load(b, TYPE_REAL, plain, index, ahead + PLAIN_LEAST), size);
+    fine = op_and(b, fine, op_not(b, evaluate_truth(&evaluator, form->may_end)));
+    Value loss = variable_get(b, stages->loss);
+    Value allowance = variable_get(b, stages->allowance);
+    if (stages->watched) {
+        Value scale = scale_of(b, reference);
+        Value trouble = watch_rounding(stages, next, evaluate(&evaluator, form->noise), scale);
+        trouble = op_or(b, trouble, evaluate_truth(&evaluator, form->strays));
+        trouble = op_or(b, trouble, evaluate_truth(&evaluator, form->branches));
+        fine = op_and(b, op_and(b, fine, op_not(b, trouble)),
+                      op_less(b, size, op_scale(b, scale, FAR_SHARE)));
+    } else if (r->formula->own_radius == 0 && formula_has_own_test(r->formula)) {
+        fine = op_and(b, fine, op_less(b, size, op_real(b, FLT_MAX)));
+    }
+    Value budget = variable_get(b, stages->budget);
+    if (phase == 0)
+        fine = op_and(b, fine, op_less(b, op_int(b, 0), budget));
+    Value new_loss = variable_get(b, stages->loss);
+    Value new_allowance = variable_get(b, stages->allowance);
+    variable_set(b, stages->loss, loss);
+    variable_set(b, stages->allowance, allowance);
+    stage_leave_if(b, op_not(b, fine), stages->wide[phase]);
+    variable_set(b, stages->loss, new_loss);
+    variable_set(b, stages->allowance, new_allowance);
+
+    Value after = op_add(b, index, op_int(b, 1));
+    if (has_critical_points(stages->model)) {
+        bool at_zero = table->critical_at_zero;
+        Cx beside =
+            cx_add(b, at_zero ? reference : cx_load(b, plain, index, ahead + PLAIN_GAP), offset);
+        Value rebased = op_less(b, cx_norm(b, beside),
+                                op_load(b, TYPE_REAL, plain, index, ahead + PLAIN_REBASE_NORM));
+        Value target =
+            at_zero ? op_uniform_int(b, (int32_t)table->zero_targets[(phase + 1) % r->phase_count])
+                    : load_int(stages, ARRAY_PLAIN, index, ahead + PLAIN_TARGET);
+        next[0].mantissa = cx_select(b, rebased, beside, offset);
+        after = op_select(b, rebased, target, after);
+    }
+    stages_keep_sizes(stages, &evaluator, form);
+    stages_commit(stages, next, r->moving_count);
+    variable_set(b, stages->index, after);
+    variable_set(b, stages->budget, op_sub(b, budget, op_int(b, 1)));
+    stats_add(b, stages->job, cx_add(b, reference, offset));
+    free(next);
+    evaluator_end(&evaluator);
+}
+
+static void read_registers(Stages *stages, Quantity *registers)
+{
+    for (int i = 0; i < stages->model->recurrence.moving_count * SHIFTS; i++)
+        if (i % SHIFTS < stages->shifts)
+            registers[i] = quantity_normalised(
+                stages->b, quantity_get(stages->b, stages->sources.registers[i], true));
+}
+
+/* Returns the record from which the step is taken. */
+static Value rebase(Stages *stages, int phase, Quantity *offset)
+{
+    Builder *b = stages->b;
+    Value index = variable_get(b, stages->index);
+    if (!has_critical_points(stages->model))
+        return index;
+    Quantity gap = sources_load(&stages->sources, index, WIDE_GAP, false);
+    Quantity beside = quantity_add(b, gap, *offset);
+    Cx level = cx_scale(b, gap.mantissa, op_pow2(b, op_sub(b, gap.exponent, beside.exponent)));
+    Value near =
+        op_scale(b, cx_norm(b, level), rebase_share(&stages->model->recurrence.steps[phase]));
+    Value rebased = op_or(b, op_less(b, cx_norm(b, beside.mantissa), near),
+                          is_int(b, load_int(stages, ARRAY_WIDE, index, WIDE_END), END_REBASE));
+    *offset = quantity_select(b, rebased, quantity_normalised(b, beside), *offset);
+    return op_select(b, rebased, load_int(stages, ARRAY_WIDE, index, WIDE_TARGET), index);
+}
+
+static void look_for_cycle(Stages *stages, const Quantity *registers, Value index, Value due,
+                           int inside)
+{
+    Builder *b = stages->b;
+    Value checkpoint_index = variable_get(b, stages->checkpoint_index);
+    Value same = op_equal(b, index, checkpoint_index);
+    variable_set(b, stages->checkpoint_index, op_select(b, due, index, checkpoint_index));
+    for (int s = 0; s < stages->model->recurrence.moving_count; s++) {
+        Quantity now = registers[register_of(s, SHIFT_SAMPLE)];
+        Quantity then = quantity_get(b, stages->checkpoints[s], true);
+        Value apart = taxicab(b, cx_sub(b, now.mantissa, then.mantissa));
+        same = op_and(b, op_and(b, same, op_equal(b, now.exponent, then.exponent)),
+                      op_equal(b, apart, op_real(b, 0)));
+        quantity_set(b, stages->checkpoints[s], quantity_select(b, due, now, then));
+    }
+    stage_leave_if(b, same, inside);
+}
+
+/* After a wide step and its BLA. */
+static void choose_next_stage(Stages *stages, Quantity *next, Value index, Value skipped)
+{
+    Builder *b = stages->b;
+    const Recurrence *r = &stages->model->recurrence;
+    Value phase = load_int(stages, ARRAY_WIDE, index, WIDE_PHASE);
+    Value exponent = op_add(b, next[0].exponent, op_exponent(b, taxicab(b, next[0].mantissa)));
+    Value stays =
+        op_or(b, op_less_equal(b, op_int(b, SKIP_WORTHWHILE_LENGTH), skipped),
+              op_less_equal(b, exponent, op_int(b, plain_least_exponent(stages->job->float_bits))));
+    for (int p = r->phase_count - 1; p > 0; p--)
+        stage_leave_if(b, is_int(b, phase, p), stages->wide[p]);
+    stage_leave_if(b, stays, stages->wide[0]);
+    for (int i = 0; i < r->moving_count * SHIFTS; i++)
+        if (i % SHIFTS < stages->shifts)
+            next[i] = (Quantity){quantity_to_plain(b, next[i]), op_int(b, 0), 0};
+    stages_commit(stages, next, r->moving_count);
+    stages_grant(stages);
+    stage_end(b, stages->plain);
+}
+
+static void leave_if_astray(Stages *stages, Evaluator *evaluator, const Form *form, Quantity offset)
+{
+    Builder *b = stages->b;
+    Quantity reference = sources_load(&stages->sources, evaluator->record, WIDE_Z, false);
+    Value scale = scale_of(b, quantity_to_plain(b, reference));
+    Value near =
+        op_less(b, taxicab(b, quantity_to_plain(b, offset)), op_scale(b, scale, FAR_SHARE));
+    stage_leave_if(b, op_or(b, op_not(b, near), evaluate_truth(evaluator, form->strays)),
+                   stages->departure);
+    /* Direct steps have to be able to tell which branch it takes. */
+    Value branches = evaluate_truth(evaluator, form->branches);
+    stage_leave_if(b, op_and(b, branches, is_finer_than_plain(stages, scale)), stages->lost);
+    stage_leave_if(b, branches, stages->departure);
+}
+
+static void write_wide_step(Stages *stages, const Exits *exits, int phase)
+{
+    Builder *b = stages->b;
+    const Recurrence *r = &stages->model->recurrence;
+    const Form *form = &stages->model->steps[phase].perturbed;
+    stage_begin(b, stages->wide[phase]);
+    Value due = stages_review(stages);
+    Quantity registers[FORMULA_MAX_STATES * SHIFTS];
+    read_registers(stages, registers);
+    Value index = rebase(stages, phase, &registers[0]);
+    variable_set(b, stages->index, index);
+    stages_commit(stages, registers, r->moving_count);
+    variable_set(b, stages->verdict, op_int(b, GOES_ON));
+    stage_leave_if(b,
+                   op_not(b, is_int(b, load_int(stages, ARRAY_WIDE, index, WIDE_END), NOT_AN_END)),
+                   exits->last_point);
+    look_for_cycle(stages, registers, index, due, exits->inside);
+
+    Evaluator evaluator = evaluator_begin(&stages->sources, WIDTH_WIDE, phase, index);
+    if (stages->watched)
+        leave_if_astray(stages, &evaluator, form, registers[0]);
+    Quantity *next = stages_evaluate(stages, &evaluator, form, r->moving_count);
+    Quantity reference = sources_load(&stages->sources, index,
+                                      stages->sources.table->strides[ARRAY_WIDE] + WIDE_Z, false);
+    Cx z = quantity_to_plain(b, quantity_add(b, reference, next[0]));
+    stage_leave_if(b,
+                   watch_rounding(stages, next, evaluate(&evaluator, form->noise), scale_of(b, z)),
+                   stages->lost);
+    variable_set(b, stages->verdict, stages_verdict(stages, &evaluator, form));
+    for (int i = 0; i < r->moving_count * SHIFTS; i++)
+        if (i % SHIFTS < stages->shifts)
+            next[i] = quantity_normalised(b, next[i]);
+    Value overflows = op_less_equal(b, op_int(b, DBL_MAX_EXP), next[0].exponent);
+    stage_leave_if(b, op_or(b, evaluate_truth(&evaluator, form->ends), overflows),
+                   stages->departure);
+    stats_add(b, stages->job, z);
+
+    index = op_add(b, index, op_int(b, 1));
+    stages_keep_sizes(stages, &evaluator, form);
+    Value skipped = take_longest_skip(stages, index, next);
+    index = op_add(b, index, skipped);
+    stages_commit(stages, next, r->moving_count);
+    variable_set(b, stages->index, index);
+    steps_add(b, stages->job, op_add(b, skipped, op_int(b, 1)));
+    choose_next_stage(stages, next, index, skipped);
+    free(next);
+    evaluator_end(&evaluator);
+}
+
+static void write_last_point(Stages *stages, const Exits *exits)
+{
+    Builder *b = stages->b;
+    int on_cycle = stage_new(b);
+    stage_begin(b, exits->last_point);
+    Value index = variable_get(b, stages->index);
+    Value end = load_int(stages, ARRAY_WIDE, index, WIDE_END);
+    stage_leave_if(b, is_int(b, end, END_OPEN), exits->starved);
+    if (stages->watched)
+        stage_leave_if(b, op_not(b, is_int(b, end, END_CYCLE)), stages->departure);
+    Quantity registers[FORMULA_MAX_STATES * SHIFTS];
+    read_registers(stages, registers);
+    Value skip = load_int(stages, ARRAY_WIDE, index, WIDE_FIRST_SKIP);
+    stage_leave_if(b, is_within_radii(stages, registers, skip), on_cycle);
+    variable_set(b, stages->index,
+                 op_add(b, index, load_int(stages, ARRAY_SKIPS, skip, SKIP_LENGTH)));
+    stages_dispatch(stages, load_int(stages, ARRAY_WIDE, index, WIDE_PHASE), stages->wide);
+
+    stage_begin(b, on_cycle);
+    skip = load_int(stages, ARRAY_WIDE, variable_get(b, stages->index), WIDE_FIRST_SKIP);
+    end_in_cycle(b, cx_load(b, stages->sources.arrays[ARRAY_SKIPS], skip, SKIP_CYCLE_MEAN));
+}
+
+static void set_first_sizes(Stages *stages, Cx z)
+{
+    Builder *b = stages->b;
+    const Recurrence *r = &stages->model->recurrence;
+    for (int i = 0; i < r->bound_count; i++) {
+        const Bound *bound = &r->bounds[i];
+        Value modulus = bound->squared ? cx_norm(b, z) : op_sqrt(b, cx_norm(b, z));
+        variable_set(b, stages->sizes[i],
+                     bound->first == FIRST_IS_MODULUS
+                         ? modulus
+                         : op_real(b, bound->first == FIRST_IS_ZERO ? 0 : FLT_MAX));
+    }
+}
+
+static void write_start(Stages *stages, int stage, double leniency)
+{
+    Builder *b = stages->b;
+    const StepModel *start = &stages->model->start;
+    int astray = stage_new(b);
+    stage_begin(b, stage);
+    sources_set_hoisted(&stages->sources);
+    stats_begin(b);
+    watch_begin(stages, leniency);
+    variable_set(b, stages->checkpoint_index, op_int(b, -1));
+    Evaluator direct = evaluator_begin(&stages->sources, WIDTH_PLAIN, -1, NO_VALUE);
+    Cx z = evaluate(&direct, start->direct.next[0]).mantissa;
+    set_first_sizes(stages, z);
+    evaluator_end(&direct);
+
+    Evaluator evaluator = evaluator_begin(&stages->sources, WIDTH_WIDE, -1, NO_VALUE);
+    int moving = stages->model->recurrence.moving_count;
+    Quantity *next = stages_evaluate(stages, &evaluator, &start->perturbed, moving);
+    stages_commit(stages, next, moving);
+    if (stages->watched) {
+        Value branches = evaluate_truth(&evaluator, start->perturbed.branches);
+        stage_leave_if(b, evaluate_truth(&evaluator, start->perturbed.strays), astray);
+        stage_leave_if(b, op_and(b, branches, is_finer_than_plain(stages, scale_of(b, z))),
+                       stages->lost);
+        stage_leave_if(b, branches, astray);
+    }
+    stage_end(b, stages->wide[0]);
+    free(next);
+    evaluator_end(&evaluator);
+    stage_begin(b, astray);
+    if (stages->watched)
+        direct_start(stages);
+    else
+        stage_end(b, stages->lost);
+}
+
+static void stages_init(Stages *stages, const DeepTable *table, const Job *job)
+{
+    const Recurrence *r = &table->model->recurrence;
+    Builder *b = builder_create(job->float_bits, job->detail.wanted);
+    *stages = (Stages){.b = b, .model = table->model, .job = job, .watched = !table->unicritical};
+    stages->shifts = job->detail.wanted ? SHIFTS : 1 + stages->watched;
+    sources_init(&stages->sources, b, table, job);
+    Variable *integers[] = {&stages->index,          &stages->verdict, &stages->budget,
+                            &stages->granted,        &stages->reviews, &stages->checkpoint_index,
+                            &stages->next_checkpoint};
+    for (size_t i = 0; i < COUNT_OF(integers); i++)
+        *integers[i] = variable_new(b, TYPE_INT);
+    for (int i = 0; i < r->bound_count; i++)
+        stages->sizes[i] = variable_new(b, TYPE_REAL);
+    stages->loss = variable_new(b, TYPE_REAL);
+    stages->allowance = variable_new(b, TYPE_REAL);
+    stages->checkpoints = memory_zeroed((size_t)r->state_count, sizeof *stages->checkpoints);
+    for (int s = 0; s < r->state_count; s++)
+        stages->checkpoints[s] = quantity_variable(b);
+}
+
+/* In the order in which a sample comes to them. */
+static void number_stages(Stages *stages)
+{
+    Builder *b = stages->b;
+    int phases = stages->model->recurrence.phase_count;
+    for (int p = 0; p < phases; p++)
+        stages->wide[p] = stage_new(b);
+    stages->plain = stage_new(b);
+    stages->departure = stage_new(b);
+    for (int p = 0; p < phases; p++)
+        stages->direct[p] = stage_new(b);
+    for (int p = 0; p < phases; p++)
+        stages->ending[p] = stage_new(b);
+    stages->lost = stage_new(b);
+    stages->undecided = stage_new(b);
+}
+
+Program *deep_program(const DeepTable *table, const Job *job, bool final, double leniency)
+{
+    Stages stages;
+    stages_init(&stages, table, job);
+    Builder *b = stages.b;
+    int start = stage_new(b);
+    stage_end(b, start);
+    number_stages(&stages);
+    Exits exits = {.last_point = stage_new(b)};
+    exits.inside = stage_new(b);
+    exits.starved = stage_new(b);
+
+    for (int p = 0; p < table->model->recurrence.phase_count; p++)
+        write_wide_step(&stages, &exits, p);
+    stage_begin(b, stages.plain);
+    for (int p = 0; p < table->model->recurrence.phase_count; p++)
+        take_plain_step(&stages, p);
+    stage_end(b, stages.plain);
+    write_last_point(&stages, &exits);
+    write_direct_stages(&stages);
+    write_start(&stages, start, leniency);
+
+    stage_begin(b, exits.inside);
+    end_in_cycle(b, cx_uniform(b, table->cycle_mean[0], table->cycle_mean[1]));
+    stage_begin(b, exits.starved);
+    stage_leave_if(b, is_int(b, op_uniform_int(b, final), true), stages.undecided);
+    end_as(b, FATE_STARVED);
+    stage_begin(b, stages.lost);
+    end_as(b, FATE_LOST);
+    stage_begin(b, stages.undecided);
+    end_as(b, FATE_UNDECIDED);
+
+    free(stages.checkpoints);
+    sources_release(&stages.sources);
+    return builder_finish(b);
+}

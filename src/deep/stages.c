@@ -1,0 +1,143 @@
+#include "deep/stages.h"
+
+#include "base/memory.h"
+#include "deep/rounding.h"
+#include "program/ending.h"
+
+#include <float.h>
+
+/* Between two looks for the limit and for a cycle. */
+#define STEPS_A_REVIEW 256
+#define FIRST_CHECKPOINT_REVIEWS 2
+
+Quantity *stages_evaluate(Stages *stages, Evaluator *evaluator, const Form *form, int states)
+{
+    Quantity *next = memory_zeroed((size_t)states * SHIFTS, sizeof *next);
+    for (int i = 0; i < states * SHIFTS; i++)
+        if (i % SHIFTS < stages->shifts)
+            next[i] = evaluate(evaluator, form->next[i]);
+    return next;
+}
+
+void stages_keep_sizes(Stages *stages, Evaluator *evaluator, const Form *form)
+{
+    Builder *b = stages->b;
+    for (int i = 0; i < stages->model->recurrence.bound_count; i++)
+        variable_set(b, stages->sizes[i],
+                     quantity_to_plain(b, evaluate(evaluator, form->sizes[i])).re);
+}
+
+void stages_commit(Stages *stages, const Quantity *next, int states)
+{
+    Builder *b = stages->b;
+    for (int i = 0; i < states * SHIFTS; i++)
+        if (i % SHIFTS < stages->shifts)
+            quantity_set(b, stages->sources.registers[i], next[i]);
+}
+
+Value stages_verdict(Stages *stages, Evaluator *evaluator, const Form *form)
+{
+    Builder *b = stages->b;
+    const Recurrence *r = &stages->model->recurrence;
+    /* Under the standard test, what is not a number has escaped. */
+    Value verdict = op_int(b, formula_has_own_test(r->formula) ? r->bound_count : 0);
+    for (int i = r->bound_count - 1; i >= 0; i--)
+        verdict = op_select(b, evaluate_truth(evaluator, form->passed[i]), op_int(b, i), verdict);
+    return verdict;
+}
+
+void stages_dispatch(Stages *stages, Value phase, const int *targets)
+{
+    Builder *b = stages->b;
+    for (int p = stages->model->recurrence.phase_count - 1; p > 0; p--)
+        stage_leave_if(b, op_equal(b, phase, op_int(b, p)), targets[p]);
+    stage_end(b, targets[0]);
+}
+
+Value stages_review(Stages *stages)
+{
+    Builder *b = stages->b;
+    Value taken = op_sub(b, variable_get(b, stages->granted), variable_get(b, stages->budget));
+    steps_add(b, stages->job, taken);
+    variable_set(b, stages->granted, op_int(b, 0));
+    variable_set(b, stages->budget, op_int(b, 0));
+    stage_leave_if(b, op_not(b, steps_remain(b, stages->job, 1)), stages->undecided);
+
+    Value reviews = op_add(b, variable_get(b, stages->reviews), op_int(b, 1));
+    Value next = variable_get(b, stages->next_checkpoint);
+    Value due = op_less(b, next, reviews);
+    Value longer = op_add(b, op_add(b, next, op_shift_right(b, next, op_int(b, 1))),
+                          op_int(b, FIRST_CHECKPOINT_REVIEWS));
+    variable_set(b, stages->reviews, op_select(b, due, op_int(b, 0), reviews));
+    variable_set(b, stages->next_checkpoint,
+                 op_select(b, due, op_min(b, longer, op_int(b, 1 << STEPS_LOW_BITS)), next));
+    return due;
+}
+
+void stages_grant(Stages *stages)
+{
+    Builder *b = stages->b;
+    int phases = stages->model->recurrence.phase_count;
+    Value steps =
+        op_min(b, steps_left(b, stages->job), op_int(b, STEPS_A_REVIEW / phases * phases));
+    variable_set(b, stages->granted, steps);
+    variable_set(b, stages->budget, steps);
+}
+
+static double rounding_unit(const Stages *stages)
+{
+    return (stages->job->float_bits == 32 ? FLT_EPSILON : DBL_EPSILON) / 4;
+}
+
+void watch_begin(Stages *stages, double leniency)
+{
+    variable_set(stages->b, stages->allowance,
+                 op_uniform(stages->b, leniency * harmless_move(stages->job)));
+}
+
+static Quantity slope_size(Stages *stages, const Quantity *registers)
+{
+    Builder *b = stages->b;
+    Quantity size = quantity_size(b, registers[register_of(0, SHIFT_RIGHT)]);
+    for (int s = 1; s < stages->model->recurrence.moving_count; s++)
+        size = quantity_add(b, size, quantity_size(b, registers[register_of(s, SHIFT_RIGHT)]));
+    return size;
+}
+
+Value watch_rounding(Stages *stages, Quantity *next, Quantity noise, Value scale)
+{
+    Builder *b = stages->b;
+    if (!stages->watched)
+        return op_bool(b, false);
+    double unit = rounding_unit(stages);
+    Quantity *slope = &next[register_of(0, SHIFT_RIGHT)];
+    Value floor =
+        op_fma(b, noise.mantissa.re, op_real(b, unit * LEAST_SLOPE), op_real(b, 0x1p-120));
+    *slope = quantity_add(b, *slope, quantity_with(noise, cx_real(b, floor)));
+
+    Quantity size = slope_size(stages, next);
+    Value move = op_scale(b, quantity_to_plain(b, quantity_div(b, noise, size)).re, unit);
+    Value loss = op_max(b, variable_get(b, stages->loss), move);
+    loss = op_fma(b, move, op_real(b, ACCUMULATION), loss);
+    variable_set(b, stages->loss, loss);
+
+    Value spread = quantity_to_plain(b, size).re;
+    Value allowance = variable_get(b, stages->allowance);
+    double finest = stages->model->recurrence.finest;
+    Value harmless = op_mul(b, scale, op_uniform(b, HARMLESS_ERROR * finest));
+    Value lost =
+        op_and(b, op_less(b, allowance, loss), op_less(b, harmless, op_mul(b, loss, spread)));
+    variable_set(b, stages->allowance,
+                 op_select(b, op_less(b, op_scale(b, scale, SPREAD_OUT), spread),
+                           op_real(b, INFINITY), allowance));
+    return lost;
+}
+
+Value is_finer_than_plain(Stages *stages, Value scale)
+{
+    Builder *b = stages->b;
+    Quantity slope = quantity_get(b, stages->sources.registers[register_of(0, SHIFT_RIGHT)], true);
+    Value reach =
+        op_mul(b, taxicab(b, quantity_to_plain(b, slope)), variable_get(b, stages->allowance));
+    return op_less(b, reach, op_scale(b, scale, 2 * rounding_unit(stages)));
+}

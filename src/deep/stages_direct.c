@@ -1,0 +1,236 @@
+#include "deep/stages.h"
+#include "lower/traits.h"
+#include "program/elementary.h"
+#include "program/ending.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+/* What the endings of all phases leave for the last stage. */
+typedef struct {
+    CxVariable z, measured[SHIFTS];
+    Variable share;
+    int escaped, converged;
+} Outcome;
+
+/* The sum of z since the last checkpoint, for the mean of a cycle. */
+typedef struct {
+    CxVariable total;
+    Variable terms;
+} Tally;
+
+static Value is_finite(Builder *b, Cx z)
+{
+    return op_less_equal(b, taxicab(b, z),
+                         op_real(b, builder_float_bits(b) == 32 ? FLT_MAX : DBL_MAX));
+}
+
+/* With the registers' exponents at 0. */
+static void set_direct(Stages *stages, Quantity *registers, Quantity noise)
+{
+    Builder *b = stages->b;
+    watch_rounding(stages, registers, noise, scale_of(b, registers[0].mantissa));
+    stages_commit(stages, registers, stages->model->recurrence.state_count);
+    variable_set(b, stages->checkpoint_index, op_int(b, -1));
+    variable_set(b, stages->next_checkpoint, op_int(b, 0));
+}
+
+void direct_start(Stages *stages)
+{
+    const Form *form = &stages->model->start.direct;
+    Evaluator evaluator = evaluator_begin(&stages->sources, WIDTH_PLAIN, -1, NO_VALUE);
+    Quantity *next =
+        stages_evaluate(stages, &evaluator, form, stages->model->recurrence.state_count);
+    set_direct(stages, next, evaluate(&evaluator, form->noise));
+    stage_end(stages->b, stages->direct[0]);
+    free(next);
+    evaluator_end(&evaluator);
+}
+
+static void write_departure(Stages *stages)
+{
+    Builder *b = stages->b;
+    const Model *model = stages->model;
+    const Recurrence *r = &model->recurrence;
+    stage_begin(b, stages->departure);
+    Value index = variable_get(b, stages->index);
+    Quantity registers[FORMULA_MAX_STATES * SHIFTS];
+    Value noise = op_real(b, 0);
+    for (int i = 0; i < r->state_count * SHIFTS; i++) {
+        Cx value = cx_constant(b, 0, 0);
+        if (i < r->moving_count * SHIFTS && i % SHIFTS < stages->shifts)
+            value = quantity_to_plain(b, quantity_get(b, stages->sources.registers[i], true));
+        if (i % SHIFTS == SHIFT_SAMPLE) {
+            int field = deep_table_field(stages->sources.table, model->steps, WIDTH_WIDE,
+                                         model->states[i / SHIFTS]);
+            Cx reference =
+                quantity_to_plain(b, sources_load(&stages->sources, index, field, false));
+            value = cx_add(b, value, reference);
+            noise = i < r->moving_count * SHIFTS ? op_add(b, noise, taxicab(b, value)) : noise;
+        }
+        registers[i] = quantity_plain(value);
+    }
+    set_direct(stages, registers, quantity_plain(cx_real(b, noise)));
+    Value phase = op_load(b, TYPE_INT, stages->sources.arrays[ARRAY_WIDE], index, WIDE_PHASE);
+    Value goes_on = op_equal(b, variable_get(b, stages->verdict), op_int(b, GOES_ON));
+    for (int p = 0; p < r->phase_count && stages->watched; p++)
+        stage_leave_if(b, op_and(b, goes_on, op_equal(b, phase, op_int(b, p))), stages->direct[p]);
+    stages_dispatch(stages, phase, stages->ending);
+}
+
+static void take_direct_step(Stages *stages, const Tally *tally, int phase)
+{
+    Builder *b = stages->b;
+    const Recurrence *r = &stages->model->recurrence;
+    const Form *form = &stages->model->steps[phase].direct;
+    Evaluator evaluator = evaluator_begin(&stages->sources, WIDTH_PLAIN, phase, NO_VALUE);
+    Quantity *next = stages_evaluate(stages, &evaluator, form, r->state_count);
+    Cx z = next[0].mantissa;
+    Value lost = watch_rounding(stages, next, evaluate(&evaluator, form->noise), scale_of(b, z));
+    Value overflows = op_not(b, is_finite(b, z));
+    if (stages->job->float_bits == 32 && formula_survives_overflow(r->formula))
+        lost = op_or(b, lost, overflows);
+    stage_leave_if(b, lost, stages->lost);
+    variable_set(b, stages->verdict, stages_verdict(stages, &evaluator, form));
+    stage_leave_if(b, op_or(b, evaluate_truth(&evaluator, form->ends), overflows),
+                   stages->ending[phase]);
+    stages_keep_sizes(stages, &evaluator, form);
+    stages_commit(stages, next, r->state_count);
+    variable_set(b, stages->budget, op_sub(b, variable_get(b, stages->budget), op_int(b, 1)));
+    stats_add(b, stages->job, z);
+    cx_set(b, tally->total, cx_add(b, cx_get(b, tally->total), z));
+    variable_set(b, tally->terms, op_offset(b, variable_get(b, tally->terms), 1));
+    free(next);
+    evaluator_end(&evaluator);
+}
+
+static void write_direct_steps(Stages *stages)
+{
+    Builder *b = stages->b;
+    const Recurrence *r = &stages->model->recurrence;
+    Tally tally = {cx_variable(b), 0};
+    tally.terms = variable_new(b, TYPE_REAL);
+    int round = stage_new(b);
+    int in_cycle = stage_new(b);
+    for (int p = 1; p < r->phase_count; p++) {
+        stage_begin(b, stages->direct[p]);
+        take_direct_step(stages, &tally, p);
+        stage_end(b, stages->direct[(p + 1) % r->phase_count]);
+    }
+
+    stage_begin(b, stages->direct[0]);
+    Value due = stages_review(stages);
+    for (int s = 0; s < r->state_count; s++) {
+        CxVariable kept = stages->checkpoints[s].mantissa;
+        Cx now = cx_get(b, stages->sources.registers[register_of(s, SHIFT_SAMPLE)].mantissa);
+        cx_set(b, kept, cx_select(b, due, now, cx_get(b, kept)));
+    }
+    cx_set(b, tally.total, cx_select(b, due, cx_constant(b, 0, 0), cx_get(b, tally.total)));
+    variable_set(b, tally.terms, op_select(b, due, op_real(b, 0), variable_get(b, tally.terms)));
+    stages_grant(stages);
+    stage_end(b, round);
+
+    stage_begin(b, round);
+    for (int p = 0; p < r->phase_count; p++)
+        take_direct_step(stages, &tally, p);
+    Value apart = op_real(b, 0);
+    for (int s = 0; s < r->state_count; s++) {
+        Cx now = cx_get(b, stages->sources.registers[register_of(s, SHIFT_SAMPLE)].mantissa);
+        apart = op_add(b, apart,
+                       taxicab(b, cx_sub(b, now, cx_get(b, stages->checkpoints[s].mantissa))));
+    }
+    stage_leave_if(b, op_equal(b, apart, op_real(b, 0)), in_cycle);
+    stage_leave_if(b, op_less_equal(b, variable_get(b, stages->budget), op_int(b, 0)),
+                   stages->direct[0]);
+    stage_end(b, round);
+
+    stage_begin(b, in_cycle);
+    end_in_cycle(b, cx_div(b, cx_get(b, tally.total), cx_real(b, variable_get(b, tally.terms))));
+}
+
+static Value height(Builder *b, const Bound *bound, Value size)
+{
+    double factor = (bound->squared ? 1 : 2) * (bound->kind == BOUND_ABOVE ? 1 : -1);
+    Value not_negative = op_select(b, op_less(b, size, op_real(b, 0)), op_real(b, 0), size);
+    return op_scale(b, op_rough_log2(b, not_negative), factor);
+}
+
+static Value share_to(Builder *b, const Bound *bound, Value before, Value now)
+{
+    if (bound->kind == BOUND_MARGIN)
+        return share_of(b, before, op_sub(b, before, now));
+    Value from = height(b, bound, before);
+    Value to = height(b, bound, now);
+    return crossing(b, from, to, height(b, bound, op_uniform(b, bound->level)));
+}
+
+/* Takes the last step again, to measure it. That it is the last has been settled exactly. */
+static void write_ending(Stages *stages, const Outcome *outcome, int phase)
+{
+    Builder *b = stages->b;
+    const Recurrence *r = &stages->model->recurrence;
+    const Form *form = &stages->model->steps[phase].direct;
+    stage_begin(b, stages->ending[phase]);
+    Value taken = op_sub(b, variable_get(b, stages->granted), variable_get(b, stages->budget));
+    steps_add(b, stages->job, op_add(b, taken, op_int(b, 1)));
+    stage_leave_if(b, op_not(b, steps_remain(b, stages->job, 0)), stages->undecided);
+
+    Evaluator evaluator = evaluator_begin(&stages->sources, WIDTH_PLAIN, phase, NO_VALUE);
+    int shifts = stages->job->detail.wanted ? SHIFTS : 1;
+    Cx measured[SHIFTS];
+    for (int shift = 0; shift < shifts; shift++)
+        measured[shift] = evaluate(&evaluator, form->next[shift]).mantissa;
+    cx_set(b, outcome->z, measured[SHIFT_SAMPLE]);
+    Value share = op_real(b, 1);
+    Value converged = op_bool(b, false);
+    for (int i = 0; i < r->bound_count; i++) {
+        bool sole = r->bound_count == 1 && !formula_has_own_test(r->formula);
+        Value chosen =
+            sole ? op_bool(b, true) : op_equal(b, variable_get(b, stages->verdict), op_int(b, i));
+        Value now = evaluate(&evaluator, form->sizes[i]).mantissa.re;
+        Value before = variable_get(b, stages->sizes[i]);
+        share = op_select(b, chosen, share_to(b, &r->bounds[i], before, now), share);
+        for (int shift = 0; shift < shifts; shift++)
+            measured[shift] =
+                cx_select(b, chosen, evaluate(&evaluator, form->measured[i][shift]).mantissa,
+                          measured[shift]);
+        converged = r->bounds[i].kind == BOUND_BELOW ? op_or(b, converged, chosen) : converged;
+    }
+    variable_set(b, outcome->share, share);
+    for (int shift = 0; shift < shifts; shift++)
+        cx_set(b, outcome->measured[shift], measured[shift]);
+    stage_leave_if(b, converged, outcome->converged);
+    stage_end(b, outcome->escaped);
+    evaluator_end(&evaluator);
+}
+
+void write_direct_stages(Stages *stages)
+{
+    Builder *b = stages->b;
+    const Recurrence *r = &stages->model->recurrence;
+    write_departure(stages);
+    if (stages->watched)
+        write_direct_steps(stages);
+
+    Outcome outcome = {.z = cx_variable(b)};
+    for (Shift shift = SHIFT_SAMPLE; shift < SHIFTS; shift++)
+        outcome.measured[shift] = cx_variable(b);
+    outcome.share = variable_new(b, TYPE_REAL);
+    outcome.escaped = stage_new(b);
+    outcome.converged = stage_new(b);
+    for (int p = 0; p < r->phase_count; p++)
+        write_ending(stages, &outcome, p);
+    for (int converged = 0; converged < 2; converged++) {
+        stage_begin(b, converged ? outcome.converged : outcome.escaped);
+        Cx parts[SHIFTS];
+        for (Shift shift = SHIFT_SAMPLE; shift < SHIFTS; shift++)
+            parts[shift] = cx_get(b, outcome.measured[shift]);
+        Cx z = cx_get(b, outcome.z);
+        end_passed(b, stages->job,
+                   (Passage){z,
+                             variable_get(b, outcome.share),
+                             {parts[0], parts[1], parts[2]},
+                             converged,
+                             !stages->job->julia && r->formula->c != NO_NODE});
+    }
+}

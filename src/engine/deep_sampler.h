@@ -1,0 +1,32 @@
+/* The Sampler's work for a typed formula in a view that direct iteration does not resolve. Samples
+ * that lose their precision are taken again: in doubles, from other references, and at last one by
+ * one in long arithmetic. */
+#pragma once
+
+#include "backend/iterate.h"
+#include "engine/plan.h"
+#include "formula/formula.h"
+
+typedef struct DeepSampler DeepSampler;
+
+/* It borrows the iterator. */
+DeepSampler *deep_sampler_create(Device *device, Iterator *iterator);
+void deep_sampler_destroy(DeepSampler *sampler);
+
+/* The cheapest arithmetic that draws the job exactly. */
+Plan deep_sampler_plan(DeepSampler *sampler, const Scene *scene, const Formula *formula,
+                       const Job *job, Precision precision);
+
+typedef struct {
+    const Scene *scene; /* it must last until the next task */
+    Job job;            /* as far as the request describes it */
+    Reuse reuse;
+    bool bounded;
+    Offset focus; /* where a zoom is heading */
+} TypedTask;
+
+/* As in sampler.h, for the scene that was last planned. */
+bool deep_sampler_begin(DeepSampler *sampler, const TypedTask *task, Plan plan,
+                        SamplerStatus *status, Error *err);
+bool deep_sampler_step(DeepSampler *sampler, double budget_ms, SamplerStatus *status, Error *err);
+void deep_sampler_forget(DeepSampler *sampler);
