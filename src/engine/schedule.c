@@ -67,10 +67,10 @@ static double spacing_on_screen(const Engine *engine, const Shot *shot, double s
     return affine_scale(change) * lattice.step * scene->height / 2;
 }
 
-/* A Julia parameter that follows the cursor counts as motion. Any other change is a jump. */
+/* A parameter that follows the cursor counts as motion. Any other change is a jump. */
 static bool is_near(const Scene *from, const Scene *to)
 {
-    return scene_same_formula(from, to) && !from->julia_re == !to->julia_re &&
+    return scene_same_text(from, to) && !from->julia_re == !to->julia_re &&
            from->iterations == to->iterations && !change_is_jump(view_between(from, to));
 }
 

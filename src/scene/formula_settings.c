@@ -97,11 +97,6 @@ static char *format_formula(const Scene *scene)
     return text_copy(scene->typed.text ? scene->typed.text : formulas[scene->formula].name);
 }
 
-static bool same_formula(const Scene *a, const Scene *b)
-{
-    return a->formula == b->formula && str_same(a->typed.text, b->typed.text);
-}
-
 static bool parse_power(Scene *scene, const char *text, Error *err)
 {
     double power = 0;
@@ -194,7 +189,7 @@ static char *read_function(const char *text, Error *err)
 #define PARAMETER(n)                                                                               \
     {.key = "p" #n, .label = "p" #n, .group = "Formula", .value = "RE,IM",                         \
      .help = "the value of the formula's parameter p" #n, .type = SETTING_TEXT,                    \
-     .offset = offsetof(Scene, typed.parameters[(n) - 1]), .read = read_parameter,                 \
+     .offset = offsetof(Scene, typed.parameters[(n) - 1]), .read = read_parameter, .usual = "0",   \
      .affects = AFFECTS_FRACTAL}
 #define FUNCTION(n)                                                                                \
     {.key = "fn" #n, .label = "fn" #n, .group = "Formula", .value = "NAME",                        \
@@ -207,23 +202,23 @@ const Setting formula_settings[] = {
      .help = "what is iterated: an expression in z and c such as 'c*z*(1-z)', several joined by "
              "'then', a body in Fractint's syntax, or a name",
      .type = SETTING_CUSTOM, .choice = formula_name, .parse = parse_formula,
-     .format = format_formula, .same = same_formula, .affects = AFFECTS_FRACTAL},
+     .format = format_formula, .same = scene_same_text, .affects = AFFECTS_FRACTAL},
     {.key = "power", .label = "Power", .group = "Formula", .value = "P",
      .help = "the power of z in a named formula, and `power` in a typed one: any real number",
      .type = SETTING_CUSTOM, .parse = parse_power, .format = format_power, .same = same_power,
      .affects = AFFECTS_FRACTAL},
     {.key = "start", .label = "Start", .group = "Formula", .value = "EXPR",
      .help = "the first z in the parameter plane, an expression in c; 0, or a named formula's own",
-     .type = SETTING_TEXT, .offset = offsetof(Scene, typed.start), .read = read_start,
+     .type = SETTING_TEXT, .offset = offsetof(Scene, typed.start), .read = read_start, .usual = "0",
      .affects = AFFECTS_FRACTAL},
     {.key = "converge", .label = "Converge", .group = "Formula", .value = "EPS|off",
      .help = "stop when a step is shorter than this; off, or a named formula's own",
      .type = SETTING_TEXT, .offset = offsetof(Scene, typed.converge), .read = read_converge,
-     .choice = converge_suggestion, .affects = AFFECTS_FRACTAL},
+     .choice = converge_suggestion, .usual = "off", .affects = AFFECTS_FRACTAL},
     {.key = "plane", .label = "Plane", .group = "Formula", .value = "EXPR|inverted",
      .help = "an expression in pixel that takes the pixel's place; inverted is 1/pixel",
      .type = SETTING_TEXT, .offset = offsetof(Scene, typed.plane), .read = read_plane,
-     .choice = plane_suggestion, .affects = AFFECTS_FRACTAL},
+     .choice = plane_suggestion, .usual = "pixel", .affects = AFFECTS_FRACTAL},
     PARAMETER(1), PARAMETER(2), PARAMETER(3), PARAMETER(4), PARAMETER(5),
     FUNCTION(1), FUNCTION(2), FUNCTION(3), FUNCTION(4),
 };

@@ -1,6 +1,7 @@
 #include "scene/scene_formula.h"
 
 #include "base/memory.h"
+#include "base/str.h"
 #include "scene/view.h"
 
 #include <stdlib.h>
@@ -111,9 +112,30 @@ const Formula *scene_compile(const Scene *scene, Error *err)
     return formula;
 }
 
+bool scene_same_text(const Scene *a, const Scene *b)
+{
+    return a->formula == b->formula && str_same(a->typed.text, b->typed.text);
+}
+
 bool scene_same_formula(const Scene *a, const Scene *b)
 {
     return a->formula == b->formula && a->power == b->power && typed_same(&a->typed, &b->typed);
+}
+
+static void fill(char **setting, const char *own)
+{
+    if (!*setting)
+        *setting = text_copy(own);
+}
+
+void scene_spell_out(Scene *scene)
+{
+    const NamedFormula *named = usual(scene);
+    fill(&scene->typed.start, named->start);
+    fill(&scene->typed.converge, named->converge);
+    fill(&scene->typed.functions[0], named->function);
+    for (int i = 0; i < NAMED_PARAMETERS; i++)
+        fill(&scene->typed.parameters[i], named->parameters[i]);
 }
 
 void scene_choose_formula(Scene *scene, int index)
@@ -121,4 +143,12 @@ void scene_choose_formula(Scene *scene, int index)
     typed_release(&scene->typed);
     scene->formula = index;
     scene->power = formulas[index].power ? formulas[index].power : 2;
+}
+
+void scene_go_to_formula(Scene *scene, int index)
+{
+    scene_choose_formula(scene, index);
+    text_replace(&scene->julia_re, NULL);
+    text_replace(&scene->julia_im, NULL);
+    view_go_home(scene);
 }

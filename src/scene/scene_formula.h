@@ -23,7 +23,13 @@ char *scene_formula_title(const Scene *scene);
 const char *scene_parameter(const Scene *scene, int index);
 const char *scene_function(const Scene *scene, int index);
 
+/* Whether they have the same name or text, whatever their other settings. */
+bool scene_same_text(const Scene *a, const Scene *b);
 /* Whether they iterate alike, leaving aside the plane they are in and a Julia set's c. */
 bool scene_same_formula(const Scene *a, const Scene *b);
+/* Writes into its settings what they left to the named formula, which changes no picture. */
+void scene_spell_out(Scene *scene);
 /* Makes it a row of `formulas`, with all the settings of that formula as it usually has them. */
 void scene_choose_formula(Scene *scene, int index);
+/* That, and frames its parameter plane. */
+void scene_go_to_formula(Scene *scene, int index);

@@ -36,6 +36,7 @@ typedef struct {
     const char *group; /* its heading in help and in the panel */
     const char *value; /* names the argument in help, such as "DEG" */
     const char *help;
+    const char *usual; /* what an empty SETTING_TEXT most often means, or NULL */
     Affects affects;
     SettingType type;
     size_t offset; /* in Scene */

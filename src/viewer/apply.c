@@ -28,6 +28,12 @@ void apply_failure(Viewer *viewer, const Error *cause)
     viewer_redraw(viewer);
 }
 
+static void forget_typing(Viewer *viewer)
+{
+    draft_clear(&viewer->panel.draft);
+    formula_box_clear(&viewer->panel.formula.box);
+}
+
 /* Going places */
 
 /* Takes `scene`. */
@@ -36,16 +42,13 @@ static void go(Viewer *viewer, Scene scene)
     navigator_go(&viewer->navigator, &scene);
     scene_release(&scene);
     search_release(&viewer->search);
-    draft_clear(&viewer->panel.draft);
+    forget_typing(viewer);
     viewer->inset.pinned = false;
 }
 
-/* To the formula's home view, at a power that it has. */
-static void go_home(Viewer *viewer, int formula)
+/* Takes `home`, and frames it. */
+static void go_home(Viewer *viewer, Scene home)
 {
-    Scene home = scene_copy(&viewer->navigator.scene);
-    if (formula != home.formula)
-        scene_choose_formula(&home, formula);
     view_go_home(&home);
     if (home.iterations > MOST_HOME_ITERATIONS) {
         home.iterations = 0;
@@ -56,21 +59,34 @@ static void go_home(Viewer *viewer, int formula)
 
 static void next_formula(Viewer *viewer)
 {
-    int next = (viewer->navigator.scene.formula + 1) % formula_count;
+    Scene next = scene_copy(&viewer->navigator.scene);
+    scene_choose_formula(&next, next.typed.text ? 0 : (next.formula + 1) % formula_count);
+    messages_add(&viewer->messages, MESSAGE_HINT, "Formula: %s", formulas[next.formula].name);
     go_home(viewer, next);
-    messages_add(&viewer->messages, MESSAGE_HINT, "Formula: %s", formulas[next].name);
 }
 
-static void edit_view(Viewer *viewer, const Scene *edited)
+static void choose_formula(Viewer *viewer, int index)
+{
+    Scene chosen = scene_copy(&viewer->navigator.scene);
+    scene_go_to_formula(&chosen, index);
+    go_home(viewer, chosen);
+}
+
+/* `may_leave` lets it go home, as the old view would most likely show nothing of another fractal.
+ */
+static void edit_scene(Viewer *viewer, const Scene *edited, bool may_leave)
 {
     Scene *scene = &viewer->navigator.scene;
-    /* The old view would most likely show nothing of another fractal. */
-    bool other = edited->formula != scene->formula || edited->power != scene->power ||
-                 !edited->julia_re != !scene->julia_re;
+    Error err = {0};
+    if (!scene_check(edited, &err)) {
+        messages_report(&viewer->messages, &err);
+        return;
+    }
+    bool other = !scene_same_formula(edited, scene) || !edited->julia_re != !scene->julia_re;
     scene_assign(scene, edited);
     glide_end(&viewer->navigator.glide);
-    if (other)
-        go_home(viewer, scene->formula);
+    if (other && may_leave)
+        go_home(viewer, scene_copy(scene));
 }
 
 static void step_history(Viewer *viewer, int direction)
@@ -230,7 +246,7 @@ static void show_page(Viewer *viewer, Page page)
     viewer->arrangement.panel = true;
     viewer->arrangement.page = page;
     viewer->places.current = false;
-    draft_clear(&viewer->panel.draft);
+    forget_typing(viewer);
 }
 
 static void escape(Viewer *viewer)
@@ -241,7 +257,7 @@ static void escape(Viewer *viewer)
         viewer->arrangement.help = false;
     } else {
         ui_blur(viewer->panel.ui);
-        draft_clear(&viewer->panel.draft);
+        forget_typing(viewer);
         future_cancel(&viewer->search.future);
         navigator_halt(&viewer->navigator);
         viewer->inset.pinned = viewer->quit_after_exports = false;
@@ -304,7 +320,7 @@ static bool apply_editing(Viewer *viewer, const Action *action)
     Scene *scene = &navigator->scene;
     switch (action->kind) {
     case ACTION_RESET:
-        go_home(viewer, scene->formula);
+        go_home(viewer, scene_copy(scene));
         break;
     case ACTION_NEXT_FORMULA:
         next_formula(viewer);
@@ -316,7 +332,11 @@ static bool apply_editing(Viewer *viewer, const Action *action)
         go(viewer, scene_copy(action->scene));
         break;
     case ACTION_EDIT_VIEW:
-        edit_view(viewer, action->scene);
+    case ACTION_EDIT_FORMULA:
+        edit_scene(viewer, action->scene, action->kind == ACTION_EDIT_VIEW);
+        break;
+    case ACTION_CHOOSE_FORMULA:
+        choose_formula(viewer, action->number);
         break;
     case ACTION_EDIT_LOOK:
         scene->look = action->scene->look;
@@ -408,6 +428,10 @@ static bool apply_arranging(Viewer *viewer, const Action *action)
     case ACTION_TOGGLE_PAGE:
         show_page(viewer, layout_shows_page(&layout, (Page)action->number) ? PAGE_VIEW
                                                                            : (Page)action->number);
+        break;
+    case ACTION_TYPE_FORMULA:
+        show_page(viewer, PAGE_FORMULA);
+        viewer->panel.formula.box.wants_keys = true;
         break;
     case ACTION_TOGGLE_PANEL:
         shown->panel = !shown->panel;

@@ -84,7 +84,8 @@ static void remember(Viewer *viewer)
     Navigator *navigator = &viewer->navigator;
     bool at_rest =
         !navigator_in_motion(navigator) && !viewer->input.buttons_down && !navigator->cycling;
-    if (at_rest)
+    /* A formula is one step of the history, not one for each key. */
+    if (at_rest && !ui_typing(viewer->panel.ui))
         navigator_rest(navigator);
     Error err = {0};
     if (viewer->resumable &&
@@ -158,7 +159,8 @@ static void draw(Viewer *viewer, double engine_ms)
         .chooser = &viewer->opener.chooser,
         .messages = &viewer->messages,
     };
-    if (layout_shows_page(&model.layout, PAGE_PLACES))
+    if (layout_shows_page(&model.layout, PAGE_PLACES) ||
+        layout_shows_page(&model.layout, PAGE_FORMULA))
         places_refresh(&viewer->places);
     viewport_fade(&viewer->viewports.view);
     viewport_fade(&viewer->viewports.inset);

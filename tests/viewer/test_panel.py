@@ -6,7 +6,7 @@ from pytest import approx
 PLANE = ("--re=-0.5", "--im=0", "--zoom=2", "--iterations=200", "--samples=2")
 SIZE = (720, 560)
 FIELD = 200
-COLOUR_TAB = (130, 75)
+COLOUR_TAB = (166, 75)
 
 
 def shows_problem(view):

@@ -6,6 +6,8 @@
 #include "formats/png.h"
 #include "formats/presets.h"
 #include "formats/scene_toml.h"
+#include "scene/scene_formula.h"
+#include "scene/settings.h"
 #include "viewer/screen/brush.h"
 #include "viewer/store/bookmarks.h"
 
@@ -14,6 +16,7 @@
 #include <string.h>
 
 #define THUMBNAIL_SAMPLES 4 /* with one, so small a picture is mostly noise */
+#define FORMULA_THUMBNAIL_ITERATIONS 200
 
 static void clear(Places *places)
 {
@@ -32,6 +35,16 @@ static void clear(Places *places)
     places->count = 0;
 }
 
+static Place place_of_formula(int index)
+{
+    Scene scene = scene_default();
+    scene_go_to_formula(&scene, index);
+    scene.iterations = FORMULA_THUMBNAIL_ITERATIONS;
+    return (Place){.title = text_copy(formulas[index].name),
+                   .note = text_copy(formulas[index].text),
+                   .scene = scene};
+}
+
 void places_refresh(Places *places)
 {
     if (places->current)
@@ -39,7 +52,8 @@ void places_refresh(Places *places)
     clear(places);
     Bookmarks bookmarks = bookmarks_read();
     places->bookmark_count = bookmarks.count;
-    places->items = memory_zeroed((size_t)bookmarks.count + (size_t)preset_count(), sizeof(Place));
+    places->items = memory_zeroed(
+        (size_t)bookmarks.count + (size_t)preset_count() + (size_t)formula_count, sizeof(Place));
     for (int i = 0; i < bookmarks.count; i++) {
         const Bookmark *bookmark = &bookmarks.items[i];
         places->items[places->count++] = (Place){.title = text_copy(bookmark->name),
@@ -56,6 +70,9 @@ void places_refresh(Places *places)
         place->title = text_copy(preset.title);
         place->note = text_copy(loaded ? preset.description : err.message);
     }
+    places->first_formula = places->count;
+    for (int i = 0; i < formula_count; i++)
+        places->items[places->count++] = place_of_formula(i);
     places->current = true;
 }
 

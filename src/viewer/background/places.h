@@ -1,5 +1,6 @@
-/* The bookmarks and the presets, with thumbnails. Those are rendered in the background when first
- * wanted, and kept in the cache folder under a name that is made from the scene. */
+/* The bookmarks, the presets and the named formulas, with thumbnails. Those are rendered in the
+ * background when first wanted, and kept in the cache folder under a name that is made from the
+ * scene. */
 #pragma once
 
 #include "viewer/background/exports.h"
@@ -11,7 +12,7 @@
 typedef struct {
     char *title;
     char *note;  /* a description, or what is wrong with it */
-    char *path;  /* of a bookmark's file; NULL for a preset */
+    char *path;  /* of a bookmark's file; NULL for the rest */
     Scene scene; /* zeroed if it is damaged */
     char *thumbnail_path;
     unsigned texture; /* 0 until the thumbnail is loaded */
@@ -20,8 +21,8 @@ typedef struct {
 
 /* Starts zeroed. */
 typedef struct {
-    Place *items; /* bookmarks, then presets */
-    int count, bookmark_count;
+    Place *items; /* bookmarks, then presets, then named formulas */
+    int count, bookmark_count, first_formula;
     bool current; /* clear it to have them read again */
     Exports renders;
 } Places;

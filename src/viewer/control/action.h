@@ -22,11 +22,13 @@ typedef enum {
     /* Editing */
     ACTION_RESET,
     ACTION_NEXT_FORMULA,
-    ACTION_STEP_HISTORY, /* by `number` */
-    ACTION_GO,           /* to `scene` */
-    ACTION_EDIT_VIEW,    /* `scene` is the present one, with other settings of fractal or view */
-    ACTION_EDIT_LOOK,    /* take the look of `scene` */
-    ACTION_STEP_PALETTE, /* by `number` */
+    ACTION_CHOOSE_FORMULA, /* row `number` of the named ones, in its parameter plane */
+    ACTION_EDIT_FORMULA,   /* `scene` is the present one, with another formula or its settings */
+    ACTION_STEP_HISTORY,   /* by `number` */
+    ACTION_GO,             /* to `scene` */
+    ACTION_EDIT_VIEW,      /* `scene` is the present one, with other settings of fractal or view */
+    ACTION_EDIT_LOOK,      /* take the look of `scene` */
+    ACTION_STEP_PALETTE,   /* by `number` */
     ACTION_CYCLE,
 
     /* Exploring */
@@ -52,6 +54,7 @@ typedef enum {
     /* Arranging the window */
     ACTION_SHOW_PAGE,   /* `number` */
     ACTION_TOGGLE_PAGE, /* likewise */
+    ACTION_TYPE_FORMULA,
     ACTION_TOGGLE_PANEL,
     ACTION_TOGGLE_HELP,
     ACTION_TOGGLE_INSET,

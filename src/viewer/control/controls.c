@@ -59,6 +59,7 @@ const Control controls[] = {
      .action.kind = ACTION_AUTOPILOT},
     {"Explore", "U", "Undo the skew of a folded formula", GLFW_KEY_U, .action.kind = ACTION_UNSKEW},
     {"Explore", "F", "Next formula", GLFW_KEY_F, .action.kind = ACTION_NEXT_FORMULA},
+    {"Explore", "T", "Type a formula", GLFW_KEY_T, .action.kind = ACTION_TYPE_FORMULA},
     {"Explore", "I", "Show or hide the inset; a click on it swaps", GLFW_KEY_I,
      .action.kind = ACTION_TOGGLE_INSET},
     {"Explore", "O", "Show or hide the orbit of the pointer", GLFW_KEY_O,

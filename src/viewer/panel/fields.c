@@ -45,7 +45,8 @@ static bool typed(Ui *ui, Draft *draft, const Setting *setting, Scene *scene, ch
                   double width)
 {
     bool own = draft->setting == setting;
-    Entered entered = ui_text_field(ui, "value", own ? draft->text : value, setting->value, width,
+    Entered entered = ui_text_field(ui, "value", own ? draft->text : value,
+                                    setting->usual ? setting->usual : setting->value, width,
                                     own && draft->problem ? COLOUR_PROBLEM_WELL : COLOUR_WELL);
     if (entered.edited) {
         draft_clear(draft);
@@ -142,13 +143,25 @@ static bool control(Ui *ui, Draft *draft, const Setting *setting, Scene *scene)
     return typed(ui, draft, setting, scene, setting_format(setting, scene), width) || picked;
 }
 
+static void show_problem(Ui *ui, const Draft *draft, const Setting *setting)
+{
+    if (draft->setting == setting && draft->problem)
+        widget_paragraph(ui, COLOUR_PROBLEM, draft->problem);
+}
+
+bool field_value(Ui *ui, Draft *draft, const Setting *setting, Scene *scene, double width)
+{
+    bool changed = typed(ui, draft, setting, scene, setting_format(setting, scene), width);
+    show_problem(ui, draft, setting);
+    return changed;
+}
+
 bool field_setting(Ui *ui, Draft *draft, const Setting *setting, Scene *scene)
 {
     ui_push_id(setting);
     widget_label(ui, setting->label, setting->help);
     bool changed = control(ui, draft, setting, scene);
-    if (draft->setting == setting && draft->problem)
-        widget_paragraph(ui, COLOUR_PROBLEM, draft->problem);
+    show_problem(ui, draft, setting);
     ui_pop_id();
     return changed;
 }

@@ -17,6 +17,8 @@ void draft_clear(Draft *draft);
 
 /* These return whether the user changed the scene. */
 bool field_setting(Ui *ui, Draft *draft, const Setting *setting, Scene *scene);
+/* The end of a row: the setting's text, and any problem under it. */
+bool field_value(Ui *ui, Draft *draft, const Setting *setting, Scene *scene, double width);
 /* Every setting of a group, but for the one whose key is `except`, which may be NULL. */
 bool field_group(Ui *ui, Draft *draft, const char *group, const char *except, Scene *scene);
 

@@ -48,7 +48,7 @@ static void confirm_removal(const PanelContext *context, int index, bool asked, 
     ui_menu_end(sure);
 }
 
-static void tile(const PanelContext *context, int index)
+static bool tile(const PanelContext *context, int index)
 {
     const Place *place = &context->model->places->items[index];
     Ui *ui = context->ui;
@@ -74,18 +74,28 @@ static void tile(const PanelContext *context, int index)
         describe(place);
     if (place->path)
         confirm_removal(context, index, crossed && area.clicked, width);
-    if (area.clicked && !crossed && place->scene.re)
-        actions_push(context->actions, (Action){ACTION_GO, .scene = &place->scene});
     ui_pop_id();
+    return area.clicked && !crossed && place->scene.re;
+}
+
+int place_tiles(const PanelContext *context, int first, int end)
+{
+    int clicked = -1;
+    for (int i = first; i < end; i++) {
+        if ((i - first) % 2)
+            ui_same_line(GAP);
+        if (tile(context, i))
+            clicked = i;
+    }
+    return clicked;
 }
 
 static void tiles(const PanelContext *context, int first, int end)
 {
-    for (int i = first; i < end; i++) {
-        if ((i - first) % 2)
-            ui_same_line(GAP);
-        tile(context, i);
-    }
+    int clicked = place_tiles(context, first, end);
+    if (clicked >= 0)
+        actions_push(context->actions,
+                     (Action){ACTION_GO, .scene = &context->model->places->items[clicked].scene});
 }
 
 void page_places(const PanelContext *context, char **name)
@@ -102,5 +112,5 @@ void page_places(const PanelContext *context, char **name)
     if (widget_button(context->ui, "Open a file\u2026", CONTENT_WIDTH, BUTTON_PLAIN))
         actions_push(context->actions, (Action){.kind = ACTION_BROWSE});
     widget_heading(context->ui, "Gallery", CONTENT_WIDTH);
-    tiles(context, places->bookmark_count, places->count);
+    tiles(context, places->bookmark_count, places->first_formula);
 }

@@ -5,6 +5,8 @@
 #include "scene/settings.h"
 #include "viewer/ui/widgets.h"
 
+#include <string.h>
+
 #define BUTTON_COLUMNS 3
 
 static void settings(const PanelContext *context)
@@ -13,10 +15,12 @@ static void settings(const PanelContext *context)
     widget_heading(context->ui, "Fractal", CONTENT_WIDTH);
     const Setting *formula = setting_find("formula");
     widget_label(context->ui, formula->label, formula->help);
-    bool changed = widget_menu(context->ui, formula->choice, &edited.formula);
+    int chosen = scene_named_formula(&edited) ? edited.formula : -1;
+    bool changed = widget_menu(context->ui, formula->choice, &chosen);
     if (changed)
-        scene_choose_formula(&edited, edited.formula);
-    changed |= field_setting(context->ui, context->draft, setting_find("power"), &edited);
+        scene_choose_formula(&edited, chosen);
+    if (strstr(scene_formula_text(&edited), "power"))
+        changed |= field_setting(context->ui, context->draft, setting_find("power"), &edited);
     changed |= field_group(context->ui, context->draft, "Fractal", NULL, &edited);
     widget_heading(context->ui, "View", CONTENT_WIDTH);
     changed |= field_group(context->ui, context->draft, "View", NULL, &edited);

@@ -26,13 +26,14 @@ void panel_destroy(Panel *panel)
 {
     ui_destroy(panel->ui);
     draft_clear(&panel->draft);
+    formula_form_release(&panel->formula);
     free(panel->bookmark_name);
     free(panel->export.name);
 }
 
 static void header(const PanelContext *context)
 {
-    static const char *const names[] = {"View", "Colour", "Places", "Export"};
+    static const char *const names[] = {"View", "Formula", "Colour", "Places", "Export"};
     Ui *ui = context->ui;
     Box box = ui_space(CONTENT_WIDTH - HELP_BUTTON_WIDTH, ROW_HEIGHT);
     widget_text(ui, box, 0, FONT_TITLE, COLOUR_ACCENT, "fatou");
@@ -73,6 +74,8 @@ static void draw_page(Panel *panel, const PanelContext *context, Page page)
 {
     if (page == PAGE_VIEW)
         page_view(context);
+    else if (page == PAGE_FORMULA)
+        page_formula(context, &panel->formula);
     else if (page == PAGE_COLOUR)
         page_colour(context, &panel->gradient);
     else if (page == PAGE_PLACES)
@@ -84,7 +87,7 @@ static void draw_page(Panel *panel, const PanelContext *context, Page page)
 /* Returns whether the card fitted its page. */
 static bool main_card(Panel *panel, const PanelContext *context)
 {
-    static const char *const ids[] = {"view", "colour", "places", "export"};
+    static const char *const ids[] = {"view", "formula", "colour", "places", "export"};
     const Layout *layout = &context->model->layout;
     Page page = layout->wanted.page;
     double expected = panel->page_heights[page];

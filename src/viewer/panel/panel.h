@@ -3,6 +3,7 @@
 
 #include "viewer/panel/page_colour.h"
 #include "viewer/panel/page_export.h"
+#include "viewer/panel/page_formula.h"
 #include "viewer/panel/page_places.h"
 
 /* Only what is the panel's own: what is half typed, chosen in an editor, or measured. */
@@ -10,6 +11,7 @@ typedef struct {
     Ui *ui;
     Draft draft;
     double page_heights[PAGE_COUNT], help_height; /* of their contents, when last drawn */
+    FormulaForm formula;
     GradientEditor gradient;
     char *bookmark_name;
     ExportForm export;

@@ -4,7 +4,7 @@
 #include "viewer/common/geometry.h"
 #include "viewer/ui/ui.h"
 
-typedef enum { PAGE_VIEW, PAGE_COLOUR, PAGE_PLACES, PAGE_EXPORT, PAGE_COUNT } Page;
+typedef enum { PAGE_VIEW, PAGE_FORMULA, PAGE_COLOUR, PAGE_PLACES, PAGE_EXPORT, PAGE_COUNT } Page;
 
 /* What the user has asked to see. */
 typedef struct {

@@ -16,6 +16,7 @@ struct Ui {
     UiPlatform platform;
     std::vector<Box> cards;
     bool in_card = false, raised = false, typing = false, menu_open = false, enter_down = false;
+    bool selecting = false; /* the text of the box that is about to get the cursor */
 };
 
 namespace
@@ -86,12 +87,26 @@ void apply_theme(ImGuiStyle &style)
         style.Colors[place] = ImGui::ColorConvertU32ToFloat4(packed(colour));
 }
 
-int resize_text(ImGuiInputTextCallbackData *data)
+int tend_text(ImGuiInputTextCallbackData *data)
 {
+    if (data->EventFlag == ImGuiInputTextFlags_CallbackAlways) {
+        data->SelectAll();
+        return 0;
+    }
     auto *text = static_cast<std::string *>(data->UserData);
     text->resize(static_cast<size_t>(data->BufTextLen));
     data->Buf = text->data();
     return 0;
+}
+
+Entered finish_entry(Ui *ui, bool edited, const std::string &buffer)
+{
+    bool active = ImGui::IsItemActive();
+    if (active)
+        ui_outline(ui, last_item(), WELL_RADIUS, 1, COLOUR_ACCENT);
+    ui->typing = ui->typing || active;
+    return {edited ? text_copy(buffer.c_str()) : nullptr, active,
+            ui->enter_down && ImGui::IsItemDeactivated()};
 }
 
 } // namespace
@@ -213,6 +228,8 @@ bool ui_menu_begin(Ui *ui, const char *id, bool open, double width)
     bool upward = item.y > 0.6 * ImGui::GetIO().DisplaySize.y;
     ImGui::SetNextWindowPos(vec(item.x, upward ? item.y - 2 : item.y + item.height + 2),
                             ImGuiCond_Always, vec(0, upward));
+    double room = upward ? item.y : ImGui::GetIO().DisplaySize.y - item.y - item.height;
+    ImGui::SetNextWindowSizeConstraints(vec(width, 0), vec(width, room - MARGIN));
     ImGui::SetNextWindowSize(vec(width, 0));
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, vec(GAP, GAP));
     bool showing = ImGui::BeginPopup(id, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav);
@@ -284,18 +301,33 @@ Entered ui_text_field(Ui *ui, const char *id, const char *text, const char *hint
     ImGui::PushID(id);
     ImGui::PushStyleColor(ImGuiCol_FrameBg, packed(background));
     ImGui::SetNextItemWidth(single(width));
-    bool edited = ImGui::InputTextWithHint("##text", hint, buffer.data(), buffer.capacity() + 1,
-                                           ImGuiInputTextFlags_CallbackResize |
-                                               ImGuiInputTextFlags_AutoSelectAll,
-                                           resize_text, &buffer);
+    bool edited = ImGui::InputTextWithHint(
+        "##text", hint, buffer.data(), buffer.capacity() + 1,
+        ImGuiInputTextFlags_CallbackResize | ImGuiInputTextFlags_AutoSelectAll, tend_text, &buffer);
     ImGui::PopStyleColor();
     ImGui::PopID();
-    bool active = ImGui::IsItemActive();
-    if (active)
-        ui_outline(ui, last_item(), WELL_RADIUS, 1, COLOUR_ACCENT);
-    ui->typing = ui->typing || active;
-    return {edited ? text_copy(buffer.c_str()) : nullptr, active,
-            ui->enter_down && ImGui::IsItemDeactivated()};
+    return finish_entry(ui, edited, buffer);
+}
+
+Entered ui_text_box(Ui *ui, const char *text, int lines, double width, uint32_t background)
+{
+    std::string buffer = text;
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, packed(background));
+    bool edited =
+        ImGui::InputTextMultiline("##box", buffer.data(), buffer.capacity() + 1,
+                                  vec(width, ROW_HEIGHT + (lines - 1.0) * font_sizes[FONT_BODY]),
+                                  ImGuiInputTextFlags_CallbackResize |
+                                      (ui->selecting ? ImGuiInputTextFlags_CallbackAlways : 0),
+                                  tend_text, &buffer);
+    ImGui::PopStyleColor();
+    ui->selecting = ui->selecting && !ImGui::IsItemActive();
+    return finish_entry(ui, edited, buffer);
+}
+
+void ui_focus_next(Ui *ui)
+{
+    ui->selecting = true;
+    ImGui::SetKeyboardFocusHere();
 }
 
 bool ui_colour_picker(uint8_t rgb[3], double width)

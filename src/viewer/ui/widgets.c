@@ -101,6 +101,36 @@ bool widget_button(Ui *ui, const char *text, double width, ButtonStyle style)
     return widget_changing_button(ui, text, text, width, style);
 }
 
+/* An arrow's head, `reach` from `centre` in the direction (x, y). */
+static void chevron(Ui *ui, Spot centre, Spot direction, double reach, double size, uint32_t colour)
+{
+    Spot tip = {centre.x + reach * direction.x, centre.y + reach * direction.y};
+    for (int side = -1; side <= 1; side += 2)
+        ui_line(ui, tip,
+                (Spot){tip.x - size * (direction.x + side * direction.y),
+                       tip.y - size * (direction.y + side * direction.x)},
+                1.5, colour);
+}
+
+Area widget_icon(Ui *ui, Icon icon, double width)
+{
+    static const char *const ids[] = {"up", "cross", "slide", "move"};
+    static const Spot directions[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
+    Area area = ui_area(ids[icon], width, ROW_HEIGHT);
+    bool is_handle = icon >= ICON_SLIDE, lit = area.hovered || area.held;
+    if (lit || is_handle)
+        ui_fill(ui, area.box, WELL_RADIUS, lit ? COLOUR_WELL_HOVERED : COLOUR_WELL);
+    uint32_t colour = area.held ? COLOUR_ACCENT : lit ? COLOUR_TEXT : COLOUR_DIM;
+    Spot centre = {area.box.x + width / 2, area.box.y + ROW_HEIGHT / 2.0};
+    if (icon == ICON_UP)
+        chevron(ui, centre, directions[2], 2, 4, colour);
+    for (int i = 0; icon != ICON_UP && i < (icon == ICON_MOVE ? 4 : 2); i++)
+        chevron(ui, centre, directions[i], is_handle ? 8 : 0, is_handle ? 2.5 : 4, colour);
+    if (is_handle)
+        ui_dot(ui, centre, 2, COLOUR_ACCENT);
+    return area;
+}
+
 bool widget_switch(Ui *ui, const char *id, bool *on)
 {
     Area area = ui_area(id, 32, ROW_HEIGHT);
@@ -131,10 +161,14 @@ bool widget_slider(Ui *ui, double width, double *share)
 bool widget_tabs(Ui *ui, const char *const *names, int count, double width, int *chosen)
 {
     bool changed = false;
+    double spare = width;
+    for (int i = 0; i < count; i++)
+        spare -= ui_measure(ui, FONT_BODY, names[i], 0).x;
     for (int i = 0; i < count; i++) {
         if (i)
             ui_same_line(0);
-        Area area = ui_area(names[i], width / count, ROW_HEIGHT + 2);
+        double own = ui_measure(ui, FONT_BODY, names[i], 0).x + spare / count;
+        Area area = ui_area(names[i], own, ROW_HEIGHT + 2);
         if (!i)
             ui_fill(ui, (Box){area.box.x, area.box.y, width, area.box.height}, WELL_RADIUS + 1,
                     COLOUR_WELL);
@@ -170,10 +204,10 @@ bool widget_menu(Ui *ui, const char *(*choice)(int index), int *chosen)
 {
     Area area = ui_area("menu", CONTROL_WIDTH, ROW_HEIGHT);
     ui_fill(ui, area.box, WELL_RADIUS, area.hovered ? COLOUR_WELL_HOVERED : COLOUR_WELL);
-    widget_text(ui, text_room(area.box), 0, FONT_BODY, COLOUR_TEXT, choice(*chosen));
-    Spot tip = {area.box.x + area.box.width - 13, area.box.y + ROW_HEIGHT / 2.0 + 2};
-    ui_line(ui, (Spot){tip.x - 4, tip.y - 4}, tip, 1.5, COLOUR_DIM);
-    ui_line(ui, (Spot){tip.x + 4, tip.y - 4}, tip, 1.5, COLOUR_DIM);
+    widget_text(ui, text_room(area.box), 0, FONT_BODY, COLOUR_TEXT,
+                *chosen < 0 ? "typed" : choice(*chosen));
+    Spot arrow = {area.box.x + area.box.width - 13, area.box.y + ROW_HEIGHT / 2.0};
+    chevron(ui, arrow, (Spot){0, 1}, 2, 4, COLOUR_DIM);
     if (!ui_menu_begin(ui, "choices", area.clicked, CONTROL_WIDTH))
         return false;
     bool picked = false;

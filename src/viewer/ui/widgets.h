@@ -31,10 +31,16 @@ bool widget_button(Ui *ui, const char *text, double width, ButtonStyle style);
 /* A click counts even if the text changes between the press and the release. */
 bool widget_changing_button(Ui *ui, const char *id, const char *text, double width,
                             ButtonStyle style);
+
+typedef enum { ICON_UP, ICON_CROSS, ICON_SLIDE, ICON_MOVE } Icon;
+
+/* A button with a drawing on it, or from ICON_SLIDE on a handle to drag. */
+Area widget_icon(Ui *ui, Icon icon, double width);
 bool widget_switch(Ui *ui, const char *id, bool *on);
 /* `share` runs from 0 to 1. */
 bool widget_slider(Ui *ui, double width, double *share);
 bool widget_tabs(Ui *ui, const char *const *names, int count, double width, int *chosen);
+/* It shows "typed" if `*chosen` is negative. */
 bool widget_menu(Ui *ui, const char *(*choice)(int index), int *chosen);
 bool widget_swatch(Ui *ui, double width, uint8_t rgb[3]);
 /* A line of a list. */
