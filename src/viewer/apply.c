@@ -505,6 +505,8 @@ void apply_results(Viewer *viewer)
     free(path);
     messages_report(&viewer->messages, &searching);
     messages_report(&viewer->messages, &exporting);
+    if (offers_collect(&viewer->offers))
+        viewer_redraw(viewer);
     if (places_collect(&viewer->places))
         viewer_redraw(viewer);
     if (viewer->quit_after_exports && !viewer->exports.future.active)

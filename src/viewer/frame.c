@@ -154,6 +154,7 @@ static void draw(Viewer *viewer, double engine_ms)
         .pacing = &viewer->pacing,
         .refresh_ms = window_refresh_ms(viewer->window),
         .search = &viewer->search,
+        .starts = &viewer->offers.starts,
         .exports = &viewer->exports,
         .places = &viewer->places,
         .chooser = &viewer->opener.chooser,
@@ -162,6 +163,8 @@ static void draw(Viewer *viewer, double engine_ms)
     if (layout_shows_page(&model.layout, PAGE_PLACES) ||
         layout_shows_page(&model.layout, PAGE_FORMULA))
         places_refresh(&viewer->places);
+    if (layout_shows_page(&model.layout, PAGE_FORMULA))
+        offers_want(&viewer->offers, &viewer->navigator.scene);
     viewport_fade(&viewer->viewports.view);
     viewport_fade(&viewer->viewports.inset);
     draw_pictures(&viewer->viewports, &viewer->brush, &model.layout);

@@ -25,6 +25,7 @@ struct Viewer {
     Messages messages;
 
     Search search;
+    Offers offers;
     Exports exports;
     Places places;
     LastView last_view;

@@ -45,6 +45,7 @@ void viewer_destroy(Viewer *viewer)
     if (viewer->resumable && !last_view_finish(&viewer->last_view, &viewer->navigator.scene, &err))
         messages_report(&viewer->messages, &err);
     search_release(&viewer->search);
+    offers_release(&viewer->offers);
     exports_release(&viewer->exports);
     places_release(&viewer->places);
     chooser_close(&viewer->opener.chooser);

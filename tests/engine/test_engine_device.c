@@ -270,8 +270,8 @@ static void every_change_reaches_the_picture(void **state)
 /* Gives the setting another value, whatever its type, or fails the test. */
 static void vary(Scene *scene, const Setting *setting)
 {
-    static const char *const customs[] = {"-0.9,0.15", "25",   "27x15",    "ember",
-                                          "tricorn",   "tanh", "inverted", "0.5"};
+    static const char *const customs[] = {"-0.9,0.15", "0.5",     "25",   "27x15",
+                                          "ember",     "tricorn", "tanh", "inverted"};
     char *before = setting_format(setting, scene), *text = NULL;
     double number = strtod(before, NULL);
     if (setting->type == SETTING_CHOICE)
@@ -301,15 +301,22 @@ static void vary(Scene *scene, const Setting *setting)
 #define EVERY_LAYER                                                                                \
     "size=24x16 samples=2 iterations=80 bailout=8 re=-0.3 im=0.2 zoom=1.5 stretch=1.3 "            \
     "stretch-angle=40 outline=0.5 outline-width=30 stripes=0.5 traps=0.5 glow=0.9 "
+#define EVERY_INPUT                                                                                \
+    "size=24x16 samples=2 iterations=20 julia= "                                                   \
+    "formula=z^2+c+(p1+p2+p3+p4+p5+fn1(c)+fn2(c)+fn3(c)+fn4(c))/9"
 
 static void every_row_of_the_settings_table_reaches_a_live_picture(void **state)
 {
-    static const char *const starts[] = {EVERY_LAYER "julia=-1,0.1 inside=orbit", EVERY_LAYER
-                                         "julia= mapping=root palette-period=2 palette-origin=3"};
+    static const char *const starts[] = {
+        EVERY_LAYER "julia=-1,0.1 inside=orbit",
+        EVERY_LAYER "julia= mapping=root palette-period=2 palette-origin=3", EVERY_INPUT};
     for (int row = 0; row < setting_count(); row++) {
         const Setting *setting = setting_at(row);
         bool shows = false;
-        for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        /* The last start is for the settings of typed formulas, and the others for the rest. */
+        size_t typed = COUNT_OF(starts) - 1;
+        for (size_t i = setting->type == SETTING_TEXT ? typed : 0;
+             i < typed + (setting->type == SETTING_TEXT); i++) {
             Scene start = test_scene(starts[i]), scene = scene_copy(&start);
             Engine *engine = make_engine((EngineDesc){.device = *state, .live = true});
             uint8_t *before = finish_and_read(engine, &start);
@@ -328,7 +335,7 @@ static void every_row_of_the_settings_table_reaches_a_live_picture(void **state)
             scene_release(&start);
             scene_release(&scene);
         }
-        if (!shows && setting->type != SETTING_TEXT)
+        if (!shows)
             fail_msg("%s changes none of the `starts`; add what it needs to one", setting->key);
     }
 }

@@ -61,3 +61,12 @@ def test_the_gallery_leads_to_a_named_formula_with_its_own_settings(window):
     view.click(230, 360)
     scene = view.scene(lambda scene: scene["formula"] == "burning-ship")
     assert (scene["julia"], scene["converge"], scene["mirror"]) == ("", "", True)
+
+
+def test_a_critical_point_is_offered_as_the_start(window):
+    view = window(*PLANE, "--formula=c*z*(1-z)", size=SIZE)
+    open_page(view)
+    row = FIRST_ROW + 3 * ROW
+    view.until(lambda: view.screenshot().getpixel((125, row))[0] > 38)
+    view.click(130, row)
+    view.scene(lambda scene: scene["start"] == "1/2")

@@ -2,6 +2,7 @@
  * it with actions. */
 #pragma once
 
+#include "viewer/background/offers.h"
 #include "viewer/background/places.h"
 #include "viewer/background/search.h"
 #include "viewer/control/action.h"
@@ -22,6 +23,7 @@ typedef struct {
     const Pacing *pacing;
     double refresh_ms;
     const Search *search;
+    const Starts *starts;
     const Exports *exports;
     const Places *places;
     const Chooser *chooser;

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "deep/point_orbit.h"
 #include "viewer/motion/planes.h"
 #include "viewer/ui/widgets.h"
 
@@ -25,7 +26,8 @@ static bool contains(Box box, Spot point)
 static void mark_parameter(Ui *ui, Box box, const Scene *plane, const Scene *julia)
 {
     Spot at = layout_place(box, planes_locate(plane, julia));
-    if (!contains(box, at))
+    /* A change of plane has no known inverse. */
+    if (!contains(box, at) || plane->typed.plane)
         return;
     ui_dot(ui, at, 5.5, COLOUR_CARD);
     ui_dot(ui, at, 4, COLOUR_TEXT);
@@ -113,8 +115,8 @@ void overlay_orbit(const PanelContext *context)
 {
     OrbitPoint orbit[ORBIT_POINTS];
     double deadline_ms = clock_ms() + ORBIT_BUDGET_MS;
-    int count = finder_orbit(&context->model->navigator->scene, context->model->aim.at,
-                             &(Monitor){before_deadline, &deadline_ms}, orbit, ORBIT_POINTS);
+    int count = point_orbit(&context->model->navigator->scene, context->model->aim.at,
+                            &(Monitor){before_deadline, &deadline_ms}, orbit, ORBIT_POINTS);
     Box screen = context->model->layout.screen;
     Spot points[ORBIT_POINTS] = {0};
     for (int i = 0; i < count; i++)

@@ -110,14 +110,48 @@ static bool parameters(const PanelContext *context, FormulaForm *form, const For
     return changed;
 }
 
+static bool critical_points(const PanelContext *context, Scene *scene)
+{
+    Ui *ui = context->ui;
+    const Starts *starts = context->model->starts;
+    if (starts->count > 0)
+        widget_label(ui, "Critical",
+                     "Points where the derivative by z is 0. Starting at one of them "
+                     "gives a parameter plane with minibrots in it");
+    const char *present = scene->typed.start ? scene->typed.start : "0";
+    const char *picked = NULL;
+    double room = CONTROL_WIDTH;
+    for (int i = 0; i < starts->count; i++) {
+        double width =
+            fmax(ui_measure(ui, FONT_BODY, starts->labels[i], 0).x + 2 * GAP, ROW_HEIGHT);
+        width = fmin(width, CONTROL_WIDTH);
+        if (width > room) {
+            widget_label(ui, "", NULL);
+            room = CONTROL_WIDTH;
+        } else if (i > 0) {
+            ui_same_line(GAP);
+        }
+        room -= width + GAP;
+        bool on = strcmp(present, starts->texts[i]) == 0;
+        if (widget_changing_button(ui, starts->texts[i], starts->labels[i], width,
+                                   on ? BUTTON_CHOSEN : BUTTON_PLAIN))
+            picked = starts->texts[i];
+    }
+    if (picked)
+        draft_clear(context->draft);
+    return picked && setting_parse(setting_find("start"), scene, picked, &(Error){0});
+}
+
 /* A body brings its own start and test, and a Julia set starts at the pixel. */
 static bool iteration(const PanelContext *context, const Formula *formula, Scene *scene)
 {
     Ui *ui = context->ui;
     bool bare = !formula_has_own_test(formula);
     bool changed = false;
-    if (bare && !scene->julia_re)
+    if (bare && !scene->julia_re) {
         changed |= field_setting(ui, context->draft, setting_find("start"), scene);
+        changed |= critical_points(context, scene);
+    }
     if (bare)
         changed |= field_setting(ui, context->draft, setting_find("converge"), scene);
     return field_setting(ui, context->draft, setting_find("plane"), scene) || changed;
