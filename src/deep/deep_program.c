@@ -123,11 +123,11 @@ static void look_for_cycle(Stages *stages, const Quantity *registers, Value inde
     variable_set(b, stages->checkpoint_index, op_select(b, due, index, checkpoint_index));
     for (int s = 0; s < stages->model->recurrence.moving_count; s++) {
         Quantity now = registers[register_of(s, SHIFT_SAMPLE)];
-        Quantity then = quantity_get(b, stages->checkpoints[s], true);
+        Quantity then = quantity_get(b, stages->checkpoint.states[s], true);
         Value apart = taxicab(b, cx_sub(b, now.mantissa, then.mantissa));
         same = op_and(b, op_and(b, same, op_equal(b, now.exponent, then.exponent)),
                       op_equal(b, apart, op_real(b, 0)));
-        quantity_set(b, stages->checkpoints[s], quantity_select(b, due, now, then));
+        quantity_set(b, stages->checkpoint.states[s], quantity_select(b, due, now, then));
     }
     stage_leave_if(b, same, inside);
 }
@@ -174,7 +174,7 @@ static void write_wide_step(Stages *stages, const Exits *exits, int phase)
     const Recurrence *r = &stages->model->recurrence;
     const Form *form = &stages->model->steps[phase].perturbed;
     stage_begin(b, stages->wide[phase]);
-    Value due = stages_review(stages);
+    Value due = stages_review(stages, &stages->checkpoint);
     Quantity registers[FORMULA_MAX_STATES * SHIFTS];
     read_registers(stages, registers);
     Value index = rebase(stages, phase, &registers[0]);
@@ -297,18 +297,15 @@ static void stages_init(Stages *stages, const DeepTable *table, const Job *job)
     *stages = (Stages){.b = b, .model = table->model, .job = job, .watched = !table->unicritical};
     stages->shifts = job->detail.wanted ? SHIFTS : 1 + stages->watched;
     sources_init(&stages->sources, b, table, job);
-    Variable *integers[] = {&stages->index,          &stages->verdict, &stages->budget,
-                            &stages->granted,        &stages->reviews, &stages->checkpoint_index,
-                            &stages->next_checkpoint};
+    Variable *integers[] = {&stages->index, &stages->verdict, &stages->budget, &stages->granted,
+                            &stages->checkpoint_index};
     for (size_t i = 0; i < COUNT_OF(integers); i++)
         *integers[i] = variable_new(b, TYPE_INT);
     for (int i = 0; i < r->bound_count; i++)
         stages->sizes[i] = variable_new(b, TYPE_REAL);
     stages->loss = variable_new(b, TYPE_REAL);
     stages->allowance = variable_new(b, TYPE_REAL);
-    stages->checkpoints = memory_zeroed((size_t)r->state_count, sizeof *stages->checkpoints);
-    for (int s = 0; s < r->state_count; s++)
-        stages->checkpoints[s] = quantity_variable(b);
+    stages->checkpoint = checkpoint_new(stages);
 }
 
 /* In the order in which a sample comes to them. */
@@ -360,7 +357,7 @@ Program *deep_program(const DeepTable *table, const Job *job, bool final, double
     stage_begin(b, stages.undecided);
     end_as(b, FATE_UNDECIDED);
 
-    free(stages.checkpoints);
+    free(stages.checkpoint.states);
     sources_release(&stages.sources);
     return builder_finish(b);
 }

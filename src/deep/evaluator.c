@@ -186,6 +186,8 @@ static Quantity operate(Evaluator *evaluator, const ExprNode *node)
     case EXPR_FOLD:
         return quantity_fold(b, x, y);
     default:
+        if (node->op == EXPR_EXP && quantity_is_wide(x))
+            return quantity_exp(b, x);
         /* A perturbed form divides only by what is about 1. */
         if (node->op == EXPR_DIV && (quantity_is_wide(x) || evaluator->record != NO_VALUE))
             return quantity_div(b, x, y);

@@ -111,15 +111,23 @@ static void add_slopes_and_noise(Recurrence *r, Form *form, bool direct)
     expr_map_release(&model.known);
 }
 
-Form form_direct(Recurrence *r, const Step *step)
+/* From the reference's leaves to the sample's own values. */
+static ExprMap direct_map(Recurrence *r)
 {
     ExprPool *pool = &r->pool;
-    Form form = blank_form(r);
     ExprMap map = {0};
     Expr pixel = expr_pixel(pool);
     expr_map_set(&map, pixel, expr_add(pool, pixel, expr_shift(pool, SHIFT_SAMPLE)));
     for (int s = 0; s < r->state_count; s++)
         expr_map_set(&map, expr_state(pool, s), expr_register(pool, s, SHIFT_SAMPLE));
+    return map;
+}
+
+Form form_direct(Recurrence *r, const Step *step)
+{
+    ExprPool *pool = &r->pool;
+    Form form = blank_form(r);
+    ExprMap map = direct_map(r);
     for (int s = 0; s < r->state_count; s++)
         form.next[register_of(s, SHIFT_SAMPLE)] =
             expr_substitute(pool, &map, step ? step->next[s] : r->start[s]);
@@ -174,6 +182,20 @@ Form form_perturbed(Recurrence *r, const Step *step)
     perturber_destroy(perturber);
     add_guard_truths(&r->pool, &form);
     add_slopes_and_noise(r, &form, false);
+    return form;
+}
+
+Form form_returning(Recurrence *r, Asymptote asymptote)
+{
+    Form form = blank_form(r);
+    Perturber *perturber = perturber_create(&r->pool, &asymptote.value, 1, &form.guards);
+    Expr shift = perturber_offset(perturber, asymptote.value);
+    perturber_destroy(perturber);
+    ExprMap map = direct_map(r);
+    form.next[0] = expr_add(&r->pool, expr_substitute(&r->pool, &map, asymptote.rest), shift);
+    expr_map_release(&map);
+    add_guard_truths(&r->pool, &form);
+    add_slopes_and_noise(r, &form, true);
     return form;
 }
 

@@ -1,6 +1,7 @@
 /* A step of a recurrence as a sample takes it: directly, or as an offset from the reference. */
 #pragma once
 
+#include "deep/asymptotes.h"
 #include "deep/offsets.h"
 #include "deep/recurrence.h"
 
@@ -21,6 +22,8 @@ typedef struct {
 /* `step` is NULL for the start. In a direct form a register holds the state itself. */
 Form form_direct(Recurrence *recurrence, const Step *step);
 Form form_perturbed(Recurrence *recurrence, const Step *step);
+/* From a direct register to an offset from the asymptotic value. */
+Form form_returning(Recurrence *recurrence, Asymptote asymptote);
 void form_release(Form *form);
 
 static inline int register_of(int state, Shift shift)

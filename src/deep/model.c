@@ -180,6 +180,18 @@ static void add_direct(Model *model, StepModel *step, const Step *source)
     free(roots.items);
 }
 
+static void add_asymptotes(Model *model, StepModel *step, const Expr *next)
+{
+    Asymptote found[MOST_ASYMPTOTES];
+    step->asymptote_count = asymptotes_of(&model->recurrence.pool, next[0], found);
+    for (int i = 0; i < step->asymptote_count; i++) {
+        step->asymptotes[i] = found[i].value;
+        step->returns[i] = form_returning(&model->recurrence, found[i]);
+        expr_list_add(&model->fixed, found[i].value);
+        add_slots(model, step, next, &step->returns[i], WIDTH_WIDE);
+    }
+}
+
 static void derive_step(Model *model, StepModel *step, const Step *source)
 {
     Recurrence *r = &model->recurrence;
@@ -197,6 +209,8 @@ static void derive_step(Model *model, StepModel *step, const Step *source)
         expr_list_add(&step->kept, source->readings[i].size);
     if (model->linearised)
         add_jacobian(model, step, next);
+    if (source && r->state_count == 1)
+        add_asymptotes(model, step, next);
     add_closures(model, step, source);
     if (step->kept.count > model->kept_count)
         model->kept_count = step->kept.count;
@@ -236,6 +250,8 @@ static void release_step(StepModel *step)
 {
     form_release(&step->direct);
     form_release(&step->perturbed);
+    for (int i = 0; i < step->asymptote_count; i++)
+        form_release(&step->returns[i]);
     ExprList lists[] = {step->kept,         step->slots[0],      step->slots[1],
                         step->orbit_parts,  step->offset_parts,  step->direct_parts,
                         step->detail_parts, step->critical_parts};

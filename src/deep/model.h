@@ -23,7 +23,11 @@ typedef struct {
     ExprList direct_parts; /* of the direct form, with one derivative */
     ExprList detail_parts; /* of all of it */
 
-    /* Of a formula with one state: a step of Newton's method towards a critical point. */
+    /* Of a formula with one state: its asymptotic values, and the ways back to their orbits. */
+    int asymptote_count;
+    Expr asymptotes[MOST_ASYMPTOTES];
+    Form returns[MOST_ASYMPTOTES];
+    /* And a step of Newton's method towards a critical point. */
     Expr to_critical;
     ExprList critical_parts;
 } StepModel;

@@ -8,6 +8,7 @@
 /* The finest pixel is 18 bits below the view, and the roundings of a billion steps add up. */
 #define PIXEL_BITS 18
 #define GUARD_BITS 80
+#define MOST_PLUNGE 1024
 #define STEPS_A_REPORT 64
 /* An orbit nearer than this to a critical point has its samples rebased there. Further off, they
  * lose little by going on without a reference. */
@@ -35,6 +36,10 @@ struct OrbitWork {
 mpfr_prec_t orbits_precision(const Model *model, double radius)
 {
     double bits = model_crowding(model) * (PIXEL_BITS - fmin(radius, 0));
+    /* An exponential crowds samples together by as much as the bailout allows. */
+    for (int p = 0; p < model->recurrence.phase_count && !model->recurrence.pixel_in_step; p++)
+        bits += model->steps[p].asymptote_count * M_LOG2E *
+                fmin(model->recurrence.bailout, MOST_PLUNGE);
     return (mpfr_prec_t)(bits - log2(model->recurrence.finest)) + GUARD_BITS;
 }
 
@@ -118,7 +123,7 @@ Orbits *orbits_create(const Model *model, const MpComplex *pixel, mpfr_prec_t pr
     Orbits *orbits = memory_zeroed(1, sizeof *orbits);
     struct OrbitWork *work = orbits->work = memory_zeroed(1, sizeof *work);
     orbits->model = model;
-    orbits->orbits = memory_zeroed(most_anchors + 1, sizeof *orbits->orbits);
+    orbits->orbits = memory_zeroed(2 * most_anchors, sizeof *orbits->orbits);
     work->precision = precision;
     work->values = long_values_create(r, precision);
     work->ranges = range_finder_create(model);
@@ -140,6 +145,14 @@ Orbits *orbits_create(const Model *model, const MpComplex *pixel, mpfr_prec_t pr
         FloatexpComplex jacobian[MOST_JACOBIAN_ENTRIES];
         orbits_jacobian(orbits, &model->start, NULL, jacobian);
         linear_set_step(&own->whole, model, jacobian, 0);
+    }
+    for (int p = 0; p < r->phase_count; p++) {
+        for (int i = 0; i < model->steps[p].asymptote_count; i++) {
+            int added = orbits->asymptote_orbits[p][i] =
+                add_orbit(orbits, (p + 1) % r->phase_count);
+            long_set(orbits->orbits[added].state,
+                     long_value(work->values, model->steps[p].asymptotes[i]));
+        }
     }
     if (has_critical_points(model))
         find_anchors(orbits, pixel);

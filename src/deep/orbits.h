@@ -52,6 +52,7 @@ typedef struct {
     FloatexpComplex *fixed; /* the values of Model.fixed */
     DeepOrbit *orbits;      /* the pixel's first */
     int count;
+    int asymptote_orbits[FORMULA_MAX_PHASES][MOST_ASYMPTOTES];
     bool cut; /* by the goal's bytes */
 
     struct OrbitWork *work; /* private */

@@ -4,6 +4,9 @@
 
 #define MOST_DRIFT 40
 #define MOST_SERIES_TERMS 24
+#define MOST_POWER 1e6
+#define LOG_2_HEAD 0.6875
+#define LOG_2_TAIL 0.0056471805599453094172
 
 Value taxicab(Builder *b, Cx x)
 {
@@ -109,6 +112,18 @@ Quantity quantity_select(Builder *b, Value condition, Quantity chosen, Quantity 
 Quantity quantity_size(Builder *b, Quantity x)
 {
     return quantity_with(x, cx_real(b, taxicab(b, x.mantissa)));
+}
+
+Quantity quantity_exp(Builder *b, Quantity x)
+{
+    Cx power = quantity_to_plain(b, x);
+    Value most = op_real(b, MOST_POWER);
+    power.re = op_min(b, op_max(b, power.re, op_neg(b, most)), most);
+    Value twos = op_round(b, op_scale(b, power.re, M_LOG2E));
+    /* The first part of log 2 is short, so that its product is exact. */
+    power.re = op_fma(b, twos, op_real(b, -LOG_2_HEAD), power.re);
+    power.re = op_fma(b, twos, op_real(b, -LOG_2_TAIL), power.re);
+    return (Quantity){cx_exp(b, power), op_to_int(b, twos), 2};
 }
 
 Quantity quantity_fold(Builder *b, Quantity x, Quantity change)

@@ -48,6 +48,8 @@ Quantity quantity_mul(Builder *b, Quantity x, Quantity y);
 Quantity quantity_div(Builder *b, Quantity x, Quantity y);
 Quantity quantity_select(Builder *b, Value condition, Quantity chosen, Quantity otherwise);
 Quantity quantity_size(Builder *b, Quantity x);
+/* Of a wide number, however large or small it comes out. */
+Quantity quantity_exp(Builder *b, Quantity x);
 /* As EXPR_FOLD and EXPR_TAIL. */
 Quantity quantity_fold(Builder *b, Quantity x, Quantity change);
 Quantity quantity_tail(Builder *b, Tail tail, Quantity x);

@@ -10,6 +10,17 @@
 #define STEPS_A_REVIEW 256
 #define FIRST_CHECKPOINT_REVIEWS 2
 
+Checkpoint checkpoint_new(Stages *stages)
+{
+    int count = stages->model->recurrence.state_count;
+    Checkpoint checkpoint = {.states = memory_zeroed((size_t)count, sizeof(QuantityVariable))};
+    for (int s = 0; s < count; s++)
+        checkpoint.states[s] = quantity_variable(stages->b);
+    checkpoint.reviews = variable_new(stages->b, TYPE_INT);
+    checkpoint.patience = variable_new(stages->b, TYPE_INT);
+    return checkpoint;
+}
+
 Quantity *stages_evaluate(Stages *stages, Evaluator *evaluator, const Form *form, int states)
 {
     Quantity *next = memory_zeroed((size_t)states * SHIFTS, sizeof *next);
@@ -54,7 +65,7 @@ void stages_dispatch(Stages *stages, Value phase, const int *targets)
     stage_end(b, targets[0]);
 }
 
-Value stages_review(Stages *stages)
+Value stages_review(Stages *stages, const Checkpoint *checkpoint)
 {
     Builder *b = stages->b;
     Value taken = op_sub(b, variable_get(b, stages->granted), variable_get(b, stages->budget));
@@ -63,13 +74,13 @@ Value stages_review(Stages *stages)
     variable_set(b, stages->budget, op_int(b, 0));
     stage_leave_if(b, op_not(b, steps_remain(b, stages->job, 1)), stages->undecided);
 
-    Value reviews = op_add(b, variable_get(b, stages->reviews), op_int(b, 1));
-    Value next = variable_get(b, stages->next_checkpoint);
+    Value reviews = op_add(b, variable_get(b, checkpoint->reviews), op_int(b, 1));
+    Value next = variable_get(b, checkpoint->patience);
     Value due = op_less(b, next, reviews);
     Value longer = op_add(b, op_add(b, next, op_shift_right(b, next, op_int(b, 1))),
                           op_int(b, FIRST_CHECKPOINT_REVIEWS));
-    variable_set(b, stages->reviews, op_select(b, due, op_int(b, 0), reviews));
-    variable_set(b, stages->next_checkpoint,
+    variable_set(b, checkpoint->reviews, op_select(b, due, op_int(b, 0), reviews));
+    variable_set(b, checkpoint->patience,
                  op_select(b, due, op_min(b, longer, op_int(b, 1 << STEPS_LOW_BITS)), next));
     return due;
 }

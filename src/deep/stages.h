@@ -6,6 +6,12 @@
 
 #define GOES_ON (-1)
 
+/* Brent's cycle detection. */
+typedef struct {
+    QuantityVariable *states;
+    Variable reviews, patience; /* since the checkpoint, and until the next */
+} Checkpoint;
+
 typedef struct {
     Sources sources;
     Builder *b;
@@ -20,9 +26,8 @@ typedef struct {
     Variable budget;             /* of plain or direct steps, before the next review */
     Variable granted;            /* what that was at first */
 
-    /* Brent's cycle detection. */
-    QuantityVariable *checkpoints;
-    Variable checkpoint_index, reviews, next_checkpoint;
+    Checkpoint checkpoint; /* of wide steps */
+    Variable checkpoint_index;
 
     /* The move of the sample, in steps of the lattice, that all its rounding amounts to; and how
      * much of that is harmless. */
@@ -38,6 +43,9 @@ static inline Value scale_of(Builder *b, Cx z)
     return op_max(b, taxicab(b, z), op_real(b, 1));
 }
 
+/* The caller frees its states. */
+Checkpoint checkpoint_new(Stages *stages);
+
 /* The new value of every register that is kept, which the caller frees. */
 Quantity *stages_evaluate(Stages *stages, Evaluator *evaluator, const Form *form, int states);
 void stages_keep_sizes(Stages *stages, Evaluator *evaluator, const Form *form);
@@ -48,7 +56,7 @@ Value stages_verdict(Stages *stages, Evaluator *evaluator, const Form *form);
 void stages_dispatch(Stages *stages, Value phase, const int *targets);
 /* Counts the steps that were taken on the budget, and stops at the limit. Returns whether it is
  * time for a new checkpoint. */
-Value stages_review(Stages *stages);
+Value stages_review(Stages *stages, const Checkpoint *checkpoint);
 void stages_grant(Stages *stages);
 
 /* Takes in the rounding of a step that has led to `next`, where z is of size `scale`. Returns

@@ -13,11 +13,15 @@ typedef struct {
     int escaped, converged;
 } Outcome;
 
-/* The sum of z since the last checkpoint, for the mean of a cycle. */
+/* A sample this near an asymptotic value, beside its size or 1, returns to its orbit. */
+#define NEAR_ASYMPTOTE 0x1p-4
+
 typedef struct {
+    /* The sum of z since the last checkpoint, for the mean of a cycle. */
     CxVariable total;
     Variable terms;
-} Tally;
+    int returns[FORMULA_MAX_PHASES][MOST_ASYMPTOTES]; /* stages */
+} DirectSteps;
 
 static Value is_finite(Builder *b, Cx z)
 {
@@ -25,14 +29,14 @@ static Value is_finite(Builder *b, Cx z)
                          op_real(b, builder_float_bits(b) == 32 ? FLT_MAX : DBL_MAX));
 }
 
-/* With the registers' exponents at 0. */
 static void set_direct(Stages *stages, Quantity *registers, Quantity noise)
 {
     Builder *b = stages->b;
     watch_rounding(stages, registers, noise, scale_of(b, registers[0].mantissa));
-    stages_commit(stages, registers, stages->model->recurrence.state_count);
-    variable_set(b, stages->checkpoint_index, op_int(b, -1));
-    variable_set(b, stages->next_checkpoint, op_int(b, 0));
+    int states = stages->model->recurrence.state_count;
+    for (int i = 0; i < states * SHIFTS; i++)
+        registers[i].exponent = op_int(b, 0);
+    stages_commit(stages, registers, states);
 }
 
 void direct_start(Stages *stages)
@@ -78,7 +82,52 @@ static void write_departure(Stages *stages)
     stages_dispatch(stages, phase, stages->ending);
 }
 
-static void take_direct_step(Stages *stages, const Tally *tally, int phase)
+static void return_if_crowded(Stages *stages, const DirectSteps *steps, Evaluator *evaluator, Cx z)
+{
+    Builder *b = stages->b;
+    const StepModel *step = &stages->model->steps[evaluator->phase];
+    for (int i = 0; i < step->asymptote_count; i++) {
+        Cx value = evaluate(evaluator, step->asymptotes[i]).mantissa;
+        Value near = op_less(b, taxicab(b, cx_sub(b, z, value)),
+                             op_scale(b, scale_of(b, value), NEAR_ASYMPTOTE));
+        Value barred = op_or(b, evaluate_truth(evaluator, step->direct.ends),
+                             op_or(b, evaluate_truth(evaluator, step->returns[i].strays),
+                                   evaluate_truth(evaluator, step->returns[i].branches)));
+        stage_leave_if(b, op_and(b, near, op_not(b, barred)), steps->returns[evaluator->phase][i]);
+    }
+}
+
+static void count_direct_step(Stages *stages, Evaluator *evaluator)
+{
+    Builder *b = stages->b;
+    const Form *form = &stages->model->steps[evaluator->phase].direct;
+    stats_add(b, stages->job, evaluate(evaluator, form->next[0]).mantissa);
+    stages_keep_sizes(stages, evaluator, form);
+    variable_set(b, stages->budget, op_sub(b, variable_get(b, stages->budget), op_int(b, 1)));
+}
+
+static void write_return(Stages *stages, int phase, int asymptote)
+{
+    Builder *b = stages->b;
+    const StepModel *step = &stages->model->steps[phase];
+    Evaluator plain = evaluator_begin(&stages->sources, WIDTH_PLAIN, phase, NO_VALUE);
+    count_direct_step(stages, &plain);
+    Evaluator wide = evaluator_begin(&stages->sources, WIDTH_WIDE, phase, NO_VALUE);
+    const Form *form = &step->returns[asymptote];
+    Quantity *next = stages_evaluate(stages, &wide, form, 1);
+    Value scale = scale_of(b, evaluate(&plain, step->asymptotes[asymptote]).mantissa);
+    stage_leave_if(b, watch_rounding(stages, next, evaluate(&wide, form->noise), scale),
+                   stages->lost);
+    stages_commit(stages, next, 1);
+    uint32_t target = stages->sources.table->asymptote_targets[phase][asymptote];
+    variable_set(b, stages->index, op_uniform_int(b, (int32_t)target));
+    stage_end(b, stages->wide[(phase + 1) % stages->model->recurrence.phase_count]);
+    free(next);
+    evaluator_end(&wide);
+    evaluator_end(&plain);
+}
+
+static void take_direct_step(Stages *stages, const DirectSteps *steps, int phase)
 {
     Builder *b = stages->b;
     const Recurrence *r = &stages->model->recurrence;
@@ -86,6 +135,7 @@ static void take_direct_step(Stages *stages, const Tally *tally, int phase)
     Evaluator evaluator = evaluator_begin(&stages->sources, WIDTH_PLAIN, phase, NO_VALUE);
     Quantity *next = stages_evaluate(stages, &evaluator, form, r->state_count);
     Cx z = next[0].mantissa;
+    return_if_crowded(stages, steps, &evaluator, z);
     Value lost = watch_rounding(stages, next, evaluate(&evaluator, form->noise), scale_of(b, z));
     Value overflows = op_not(b, is_finite(b, z));
     if (stages->job->float_bits == 32 && formula_survives_overflow(r->formula))
@@ -94,12 +144,10 @@ static void take_direct_step(Stages *stages, const Tally *tally, int phase)
     variable_set(b, stages->verdict, stages_verdict(stages, &evaluator, form));
     stage_leave_if(b, op_or(b, evaluate_truth(&evaluator, form->ends), overflows),
                    stages->ending[phase]);
-    stages_keep_sizes(stages, &evaluator, form);
+    count_direct_step(stages, &evaluator);
     stages_commit(stages, next, r->state_count);
-    variable_set(b, stages->budget, op_sub(b, variable_get(b, stages->budget), op_int(b, 1)));
-    stats_add(b, stages->job, z);
-    cx_set(b, tally->total, cx_add(b, cx_get(b, tally->total), z));
-    variable_set(b, tally->terms, op_offset(b, variable_get(b, tally->terms), 1));
+    cx_set(b, steps->total, cx_add(b, cx_get(b, steps->total), z));
+    variable_set(b, steps->terms, op_offset(b, variable_get(b, steps->terms), 1));
     free(next);
     evaluator_end(&evaluator);
 }
@@ -108,36 +156,43 @@ static void write_direct_steps(Stages *stages)
 {
     Builder *b = stages->b;
     const Recurrence *r = &stages->model->recurrence;
-    Tally tally = {cx_variable(b), 0};
-    tally.terms = variable_new(b, TYPE_REAL);
+    Checkpoint checkpoint = checkpoint_new(stages);
+    DirectSteps steps = {.total = cx_variable(b)};
+    steps.terms = variable_new(b, TYPE_REAL);
     int round = stage_new(b);
     int in_cycle = stage_new(b);
+    for (int p = 0; p < r->phase_count; p++) {
+        for (int i = 0; i < stages->model->steps[p].asymptote_count; i++) {
+            stage_begin(b, steps.returns[p][i] = stage_new(b));
+            write_return(stages, p, i);
+        }
+    }
     for (int p = 1; p < r->phase_count; p++) {
         stage_begin(b, stages->direct[p]);
-        take_direct_step(stages, &tally, p);
+        take_direct_step(stages, &steps, p);
         stage_end(b, stages->direct[(p + 1) % r->phase_count]);
     }
 
     stage_begin(b, stages->direct[0]);
-    Value due = stages_review(stages);
+    Value due = stages_review(stages, &checkpoint);
     for (int s = 0; s < r->state_count; s++) {
-        CxVariable kept = stages->checkpoints[s].mantissa;
+        CxVariable kept = checkpoint.states[s].mantissa;
         Cx now = cx_get(b, stages->sources.registers[register_of(s, SHIFT_SAMPLE)].mantissa);
         cx_set(b, kept, cx_select(b, due, now, cx_get(b, kept)));
     }
-    cx_set(b, tally.total, cx_select(b, due, cx_constant(b, 0, 0), cx_get(b, tally.total)));
-    variable_set(b, tally.terms, op_select(b, due, op_real(b, 0), variable_get(b, tally.terms)));
+    cx_set(b, steps.total, cx_select(b, due, cx_constant(b, 0, 0), cx_get(b, steps.total)));
+    variable_set(b, steps.terms, op_select(b, due, op_real(b, 0), variable_get(b, steps.terms)));
     stages_grant(stages);
     stage_end(b, round);
 
     stage_begin(b, round);
     for (int p = 0; p < r->phase_count; p++)
-        take_direct_step(stages, &tally, p);
+        take_direct_step(stages, &steps, p);
     Value apart = op_real(b, 0);
     for (int s = 0; s < r->state_count; s++) {
         Cx now = cx_get(b, stages->sources.registers[register_of(s, SHIFT_SAMPLE)].mantissa);
-        apart = op_add(b, apart,
-                       taxicab(b, cx_sub(b, now, cx_get(b, stages->checkpoints[s].mantissa))));
+        apart =
+            op_add(b, apart, taxicab(b, cx_sub(b, now, cx_get(b, checkpoint.states[s].mantissa))));
     }
     stage_leave_if(b, op_equal(b, apart, op_real(b, 0)), in_cycle);
     stage_leave_if(b, op_less_equal(b, variable_get(b, stages->budget), op_int(b, 0)),
@@ -145,7 +200,8 @@ static void write_direct_steps(Stages *stages)
     stage_end(b, round);
 
     stage_begin(b, in_cycle);
-    end_in_cycle(b, cx_div(b, cx_get(b, tally.total), cx_real(b, variable_get(b, tally.terms))));
+    end_in_cycle(b, cx_div(b, cx_get(b, steps.total), cx_real(b, variable_get(b, steps.terms))));
+    free(checkpoint.states);
 }
 
 static Value height(Builder *b, const Bound *bound, Value size)

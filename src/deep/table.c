@@ -297,7 +297,7 @@ typedef struct {
 
 static void put_heads(const Making *making, uint32_t first, uint32_t n, const StepModel *step)
 {
-    const DeepTable *table = making->table;
+    DeepTable *table = making->table;
     const DeepOrbit *orbit = making->orbit;
     const Waypoint *point = &orbit->points[n];
     unsigned char *plain = record_at(table, ARRAY_PLAIN, first + n);
@@ -398,7 +398,6 @@ DeepTable *deep_table_create(const Orbits *orbits, DeepTableSpec spec, const Mon
     *table = (DeepTable){model, spec, orbits->unicritical, orbits->critical_at_zero, .bytes = 0};
     table->fixed = memory_zeroed((size_t)model->fixed.count, sizeof *table->fixed);
     memcpy(table->fixed, orbits->fixed, (size_t)model->fixed.count * sizeof *table->fixed);
-    table->zero_targets = memory_zeroed((size_t)model->recurrence.phase_count, sizeof(uint32_t));
     set_strides(table);
 
     Making making = {table, orbits,
@@ -408,6 +407,9 @@ DeepTable *deep_table_create(const Orbits *orbits, DeepTableSpec spec, const Mon
         making.firsts[i] = points;
         points += orbits->orbits[i].length + 1;
     }
+    for (int p = 0; p < model->recurrence.phase_count; p++)
+        for (int i = 0; i < MOST_ASYMPTOTES; i++)
+            table->asymptote_targets[p][i] = making.firsts[orbits->asymptote_orbits[p][i]];
     bool made = find_skips(&making, monitor, err);
     /* A step reads the next record too, and the search for a BLA looks past the last. */
     table->records[ARRAY_PLAIN] = table->records[ARRAY_WIDE] = points + 1;
@@ -432,6 +434,5 @@ void deep_table_destroy(DeepTable *table)
         return;
     free(table->words);
     free(table->fixed);
-    free(table->zero_targets);
     free(table);
 }

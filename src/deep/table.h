@@ -58,8 +58,11 @@ typedef struct {
     DeepTableSpec spec;
     bool unicritical, critical_at_zero;
     FloatexpComplex *fixed;
-    uint32_t *zero_targets; /* for each phase, the record of 0 if it is the critical point */
-    double cycle_mean[2];   /* of a cycle that some orbit has reached */
+    /* For each phase, the first records of the orbits of 0, if it is the critical point, and of the
+     * asymptotic values. */
+    uint32_t zero_targets[FORMULA_MAX_PHASES],
+        asymptote_targets[FORMULA_MAX_PHASES][MOST_ASYMPTOTES];
+    double cycle_mean[2]; /* of a cycle that some orbit has reached */
 
     int strides[ARRAYS];
     uint32_t records[ARRAYS];
