@@ -1,8 +1,8 @@
 #include "cli/command.h"
 
 #include "cli/terminal.h"
+#include "deep/typed_finder.h"
 #include "formats/scene_toml.h"
-#include "orbit/finder.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,7 +14,7 @@ static bool run(const Invocation *invocation, Error *err)
     int depth = 0;
     Minibrot found;
     if (!invocation_choice(invocation, "depth", &depth, err) ||
-        !finder_minibrot(&invocation->scene, &(FindDesc){.depth = depths[depth]},
+        !any_finder_minibrot(&invocation->scene, &(FindDesc){.depth = depths[depth]},
                          terminal_monitor(), &found, err))
         return false;
     terminal_clear();

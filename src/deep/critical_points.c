@@ -1,18 +1,24 @@
 #include "deep/critical_points.h"
 
-#include "deep/linear.h"
+#include "base/memory.h"
+#include "deep/quick_values.h"
 
 #include <stdlib.h>
 
-#define RINGS 5
-#define RING_GUESSES 9
+#define GUESSES 160
+#define GUESS_SPACING 0.2
+#define FAR_GUESS_BITS 3
+#define MOST_FOUND (2 * MOST_CRITICAL_POINTS)
+#define SOLE_SCALES 9 /* powers of two, up and down */
 #define GOLDEN_ANGLE 2.399963229728653
 #define MOST_NEWTON_STEPS 40
 #define MOST_MULTIPLICITY 64
-/* In bits, beside the point's own size or 1: a step after which Newton's method has converged if it
- * gains no more, and the distance within which two points are one. */
+/* These lengths are beside the point's own size, or 1. */
+#define LONGEST_STEP 0.5
+#define NEAR_ENOUGH 0x1p-12
+#define SAME_POINT 0x1p-14
+/* After a step this short, Newton's method has converged if it gains no more. */
 #define SETTLED_BITS 20
-#define SAME_BITS 14
 #define FARTHEST_BITS 20
 
 static void evaluate_at(const Model *model, int phase, LongValues *values, const MpComplex *point,
@@ -54,53 +60,73 @@ bool critical_polish(const Model *model, int phase, LongValues *values, MpComple
     return last < -SETTLED_BITS;
 }
 
-static double plain_part(double mantissa, int exponent)
+/* Newton's method in doubles, with steps that cannot leap past what is near. */
+static bool settle(const Model *model, const StepModel *step, double complex *values,
+                   double complex *z)
 {
-    return ldexp(mantissa, exponent);
-}
-
-static bool is_known(const FloatexpComplex *found, int count, FloatexpComplex z)
-{
-    for (int i = 0; i < count; i++) {
-        double apart =
-            hypot(plain_part(z.x, z.exponent) - plain_part(found[i].x, found[i].exponent),
-                  plain_part(z.y, z.exponent) - plain_part(found[i].y, found[i].exponent));
-        if (log2(apart) < fmax(z.exponent, 0) - SAME_BITS)
+    for (int i = 0; i < MOST_NEWTON_STEPS; i++) {
+        values[model->states[0]] = *z;
+        quick_values_run(&model->recurrence, values, &step->critical_parts, USES_STATE);
+        if (values[step->jacobian[0]] == 0)
+            return true;
+        double complex move = values[step->to_critical];
+        double share = quick_size(move) / fmax(quick_size(*z), 1);
+        if (!isfinite(share))
+            return false;
+        *z -= share > LONGEST_STEP ? move * (LONGEST_STEP / share) : move;
+        if (share < NEAR_ENOUGH)
             return true;
     }
     return false;
 }
 
-static double modulus(const FloatexpComplex *z)
+static bool is_among(const double complex *points, int count, double complex z, double share)
 {
-    return ldexp(hypot(z->x, z->y), z->exponent);
+    for (int i = 0; i < count; i++)
+        if (quick_size(points[i] - z) < share * fmax(quick_size(z), 1))
+            return true;
+    return false;
 }
 
 int critical_search(const Model *model, int phase, LongValues *values, FloatexpComplex *found)
 {
-    int degree = model->recurrence.steps[phase].degree;
-    int most = degree && model->recurrence.conformal ? degree - 1 : RINGS * RING_GUESSES;
-    FloatexpComplex all[RINGS * RING_GUESSES + 1];
+    const Recurrence *r = &model->recurrence;
+    const StepModel *step = &model->steps[phase];
+    int degree = r->steps[phase].degree;
+    int most = degree && r->conformal && degree < MOST_FOUND ? degree - 1 : MOST_FOUND;
+    double complex *quick = memory_zeroed((size_t)r->pool.count, sizeof *quick);
+    quick[model->pixel] = quick_of(long_value(values, model->pixel), 0);
+    quick_values_run(r, quick, &step->critical_parts, 0);
+    double complex tried[GUESSES];
+    double complex all[MOST_FOUND];
+    int tried_count = 0;
     int count = 0;
     MpComplex point;
     mp_complex_init(&point, CRITICAL_SEARCH_BITS);
-    for (int i = 0; i <= RINGS * RING_GUESSES && count < most; i++) {
-        double radius = i ? 0.3 * exp2((double)i / RING_GUESSES) : 0;
-        long_set_floatexp(&point, (FloatexpComplex){radius * cos(i * GOLDEN_ANGLE),
-                                                    radius * sin(i * GOLDEN_ANGLE), 0});
-        if (!critical_polish(model, phase, values, &point) ||
-            is_known(all, count, long_rounded(&point)))
+    for (int i = 0; i < GUESSES && count < most && tried_count < 2 * MOST_FOUND; i++) {
+        /* A spiral, evenly spread near 0 and ever thinner further out. */
+        double radius =
+            GUESS_SPACING * sqrt(i) * exp2(pow((double)i / GUESSES, 4) * FAR_GUESS_BITS);
+        double complex z = radius * cexp(I * (i * GOLDEN_ANGLE));
+        if (!settle(model, step, quick, &z) || is_among(tried, tried_count, z, 16 * NEAR_ENOUGH))
             continue;
-        FloatexpComplex z = long_rounded(&point);
+        tried[tried_count++] = z;
+        long_set_floatexp(&point, (FloatexpComplex){creal(z), cimag(z), 0});
+        if (!critical_polish(model, phase, values, &point) ||
+            is_among(all, count, z = quick_of(&point, 0), SAME_POINT))
+            continue;
         int place = count++;
-        for (; place > 0 && modulus(&all[place - 1]) > modulus(&z) * (1 + 0x1p-20); place--)
+        for (; place > 0 && cabs(all[place - 1]) > cabs(z) * (1 + SAME_POINT); place--)
             all[place] = all[place - 1];
         all[place] = z;
     }
-    mp_complex_clear(&point);
     count = count < MOST_CRITICAL_POINTS ? count : MOST_CRITICAL_POINTS;
-    for (int i = 0; i < count; i++)
-        found[i] = all[i];
+    for (int i = 0; i < count; i++) {
+        long_set_floatexp(&point, (FloatexpComplex){creal(all[i]), cimag(all[i]), 0});
+        found[i] = long_rounded(&point);
+    }
+    mp_complex_clear(&point);
+    free(quick);
     return count;
 }
 
@@ -112,8 +138,8 @@ bool critical_is_sole(const Model *model, int phase, LongValues *values, const M
     mp_complex_init(&beside, mpfr_get_prec(point->re));
     double first = 0;
     bool sole = degree > 1;
-    for (int i = 0; i < 2 * RING_GUESSES && sole; i++) {
-        int exponent = i - RING_GUESSES;
+    for (int i = 0; i < 2 * SOLE_SCALES && sole; i++) {
+        int exponent = i - SOLE_SCALES;
         long_set_floatexp(&beside, (FloatexpComplex){cos(1 + i * GOLDEN_ANGLE),
                                                      sin(1 + i * GOLDEN_ANGLE), exponent});
         mpfr_add(beside.re, beside.re, point->re, MPFR_RNDN);

@@ -127,8 +127,24 @@ static void add_jacobian(Model *model, StepModel *step, const Expr *next)
     if (r->state_count > 1)
         return;
     step->to_critical = newton_step(&r->pool, step->jacobian[0], model->states[0], r->conformal);
-    const Expr roots[] = {step->jacobian[0], step->jacobian[1], step->to_critical};
-    step->critical_parts = expr_closure(&r->pool, roots, COUNT_OF(roots));
+    ExprList roots = {0};
+    expr_list_add(&roots, step->jacobian[0]);
+    expr_list_add(&roots, step->jacobian[1]);
+    expr_list_add(&roots, step->to_critical);
+    ExprList parts = expr_closure(&r->pool, next, 1);
+    step->folds.items = memory_zeroed((size_t)parts.count * SHIFTS, sizeof(Expr));
+    for (int i = 0; i < parts.count * SHIFTS; i++) {
+        ExprNode node = r->pool.nodes[parts.items[i / SHIFTS]];
+        if (node.op != EXPR_ABS || !(node.uses & USES_STATE))
+            continue;
+        Expr e = i % SHIFTS ? recurrence_partial(&r->pool, node.a, model->states[0],
+                                                 i % SHIFTS == SHIFT_UP)
+                            : node.a;
+        expr_list_add(&roots, step->folds.items[step->folds.count++] = e);
+    }
+    step->critical_parts = expr_closure(&r->pool, roots.items, roots.count);
+    free(roots.items);
+    free(parts.items);
 }
 
 static void add_closures(Model *model, StepModel *step, const Step *source)
@@ -178,6 +194,16 @@ static void add_direct(Model *model, StepModel *step, const Step *source)
         expr_list_add(&roots, form.measured[i / SHIFTS][i % SHIFTS]);
     step->detail_parts = expr_closure(&r->pool, roots.items, roots.count);
     free(roots.items);
+
+    int count = r->state_count * SHIFTS;
+    step->tangents = memory_zeroed((size_t)count + 1, sizeof(Expr));
+    for (int i = 0; i < count; i++)
+        step->tangents[i] =
+            i % SHIFTS == SHIFT_UP && r->conformal
+                ? expr_mul(&r->pool, expr_constant(&r->pool, 0, 1), form.next[i - 1])
+                : form.next[i];
+    step->tangents[count] = form.ends;
+    step->tangent_parts = expr_closure(&r->pool, step->tangents, count + 1);
 }
 
 static void add_asymptotes(Model *model, StepModel *step, const Expr *next)
@@ -252,12 +278,14 @@ static void release_step(StepModel *step)
     form_release(&step->perturbed);
     for (int i = 0; i < step->asymptote_count; i++)
         form_release(&step->returns[i]);
-    ExprList lists[] = {step->kept,         step->slots[0],      step->slots[1],
-                        step->orbit_parts,  step->offset_parts,  step->direct_parts,
-                        step->detail_parts, step->critical_parts};
+    ExprList lists[] = {step->kept,         step->slots[0],       step->slots[1],
+                        step->orbit_parts,  step->offset_parts,   step->direct_parts,
+                        step->detail_parts, step->critical_parts, step->tangent_parts,
+                        step->folds};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         free(lists[i].items);
     free(step->jacobian);
+    free(step->tangents);
 }
 
 void model_destroy(Model *model)

@@ -21,6 +21,9 @@ typedef struct {
     ExprList orbit_parts;  /* of all that the reference needs */
     ExprList offset_parts; /* of the new offsets and those of the guards */
     ExprList direct_parts; /* of the direct form, with one derivative */
+    Expr *tangents; /* its next registers, with one derivative taken from the other if it can be */
+    ExprList tangent_parts;
+    ExprList folds;        /* in threes: what is folded, and its derivatives by the parts of z */
     ExprList detail_parts; /* of all of it */
 
     /* Of a formula with one state: its asymptotic values, and the ways back to their orbits. */

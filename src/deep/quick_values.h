@@ -2,6 +2,7 @@
 #pragma once
 
 #include "deep/recurrence.h"
+#include "orbit/mp_complex.h"
 
 #include <complex.h>
 
@@ -22,4 +23,10 @@ static inline double complex quick_complex(double re, double im)
         double complex z;
     } both = {{re, im}};
     return both.z;
+}
+
+/* z / 2^exponent */
+static inline double complex quick_of(const MpComplex *z, long exponent)
+{
+    return quick_complex(mp_mantissa(z->re, exponent), mp_mantissa(z->im, exponent));
 }

@@ -380,8 +380,11 @@ void recurrence_init(Recurrence *r, const Formula *formula, double bailout, doub
             if (states[s] >= 0)
                 values[states[s]] =
                     r->of_node[(p < 0 ? formula->start : formula->phases[p].next)[s]];
-        if (p < 0)
+        if (p < 0) {
+            survey_step(r, &(Step){.next = values});
+            r->pixel_in_step = false;
             continue;
+        }
         Step *step = &r->steps[p];
         step->next = values;
         add_tests(r, step, formula->phases[p].test);

@@ -41,7 +41,7 @@ typedef struct {
     Step *steps;
     Bound bounds[MOST_BOUNDS];
     int bound_count;
-    bool conformal;     /* every step is holomorphic, between its branches */
+    bool conformal;     /* the start and every step are holomorphic, between their branches */
     bool pixel_in_step; /* as in the parameter plane */
     double finest;      /* the shortest length that a test has to tell, or 1 */
 } Recurrence;

@@ -45,7 +45,7 @@ static bool orbit_has_ended(const TangentOrbit *orbit)
 
 /* As a map of complex numbers the Jacobian is a * d + b * conj(d). It magnifies by |a| + |b| in one
  * direction and ||a| - |b|| across that, which is where the view must reach further. */
-static void undo_skew(Scene *scene, const Jacobian *jacobian)
+void finder_undo_skew(Scene *scene, const Jacobian *jacobian)
 {
     const Matrix *m = &jacobian->matrix;
     Offset a = {(m->xx + m->yy) / 2, (m->yx - m->xy) / 2};
@@ -58,12 +58,11 @@ static void undo_skew(Scene *scene, const Jacobian *jacobian)
     scene->stretch_angle = skewed ? round(degrees * ANGLE_RESOLUTION) / ANGLE_RESOLUTION + 0.0 : 0;
 }
 
-static Scene frame_nucleus(const Scene *from, const Nucleus *nucleus, double depth)
+Scene finder_frame(const Scene *from, const Nucleus *nucleus, Map map, double depth)
 {
     Scene scene = scene_copy(from);
-    Map map = scene_map(from);
     if (map.re != FOLD_KEEP || map.im != FOLD_KEEP)
-        undo_skew(&scene, &nucleus->jacobian);
+        finder_undo_skew(&scene, &nucleus->jacobian);
     /* The whole set lies within 2^(1 / (power - 1)) of its nucleus. */
     double log2_half_height = nucleus->log2_size + 1.0 / (map.power - 1) + LOG2_MARGIN;
     double log2_zoom = 1 - log2_half_height;
@@ -110,7 +109,7 @@ bool finder_minibrot(const Scene *scene, const FindDesc *desc, const Monitor *mo
     bool ok = period_search(&box, monitor, &lowest, err) &&
               (nucleus->period || explain_none(&lowest, &box, err));
     if (ok)
-        *found = (Minibrot){.scene = frame_nucleus(scene, nucleus, desc->depth),
+        *found = (Minibrot){.scene = finder_frame(scene, nucleus, scene_map(scene), desc->depth),
                             .period = nucleus->period,
                             .bulb = nucleus->bulb,
                             .proved_lowest = lowest.proved};
@@ -152,7 +151,7 @@ bool finder_unskew(Scene *scene, const Monitor *monitor, Error *err)
     bool may_be_skewed = !scene->julia_re && (map.re != FOLD_KEEP || map.im != FOLD_KEEP);
     if (may_be_skewed && !widest_jacobian(scene, monitor, &jacobian, err))
         return false;
-    undo_skew(scene, &jacobian);
+    finder_undo_skew(scene, &jacobian);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/monitor.h"
+#include "orbit/nucleus.h"
 #include "scene/view.h"
 
 typedef struct {
@@ -31,6 +32,10 @@ bool finder_minibrot(const Scene *scene, const FindDesc *desc, const Monitor *mo
 /* Sets the scene's stretch and stretch angle so that the patterns near its centre look round. A
  * formula without folds needs none, and gets a stretch of 1. On failure the scene is unchanged. */
 bool finder_unskew(Scene *scene, const Monitor *monitor, Error *err);
+
+/* The last parts of those two. Of the map, only its power and whether it folds matter. */
+Scene finder_frame(const Scene *from, const Nucleus *nucleus, Map map, double depth);
+void finder_undo_skew(Scene *scene, const Jacobian *jacobian);
 
 typedef struct {
     double re, im; /* in the plane */

@@ -1,5 +1,6 @@
 #include "viewer/background/search.h"
 
+#include "deep/typed_finder.h"
 #include "viewer/screen/window.h"
 
 #define WIDEST_RADIUS 1.0 /* half-heights; after that, the whole picture */
@@ -8,10 +9,10 @@ static bool find(void *context, const Monitor *monitor, Error *err)
 {
     Search *search = context;
     if (search->kind == SEARCH_SKEW)
-        return finder_unskew(&search->scene, monitor, err);
+        return any_finder_unskew(&search->scene, monitor, err);
     /* A pointer on open ground means the nearest filament, so look further until there is one. */
     FindDesc desc = search->desc;
-    while (!finder_minibrot(&search->scene, &desc, monitor, &search->found, err)) {
+    while (!any_finder_minibrot(&search->scene, &desc, monitor, &search->found, err)) {
         if (err->kind != ERROR_FAILED || desc.radius == 0)
             return false;
         desc.radius = desc.radius < WIDEST_RADIUS ? 2 * desc.radius : 0;
