@@ -68,7 +68,7 @@ void bare_read(Parser *parser, int start, Sketch *sketch)
     sketch->start[STATE_Z] = inputs->julia == NO_NODE ? start : inputs->pixel;
     sketch->start[STATE_PREVIOUS] = sketch->start[STATE_STEPS] = dag_constant(dag, 0, 0);
     sketch->next = memory_zeroed((size_t)FORMULA_MAX_PHASES * STATE_COUNT, sizeof(int));
-    sketch->test = NO_NODE;
+    sketch->test = sketch->unset = NO_NODE;
     sketch->c = node_of_c(inputs);
     do {
         if (sketch->phase_count == FORMULA_MAX_PHASES) {

@@ -8,6 +8,7 @@
 #define MAX_VARIABLES SKETCH_MAX_STATES
 /* Guesses that are still wrong after so many readings are given up, which bounds the work. */
 #define HOPEFUL_READINGS 8
+#define HELD_BACK_NORM "1e30" /* well within a float */
 
 /* The result is the value of the last statement or condition. */
 enum { VARIABLE_Z, VARIABLE_RESULT };
@@ -58,7 +59,8 @@ static void declare(Body *body, const Token *name)
     body->names[body->count++] = name->text;
 }
 
-static void declare_all(Body *body)
+/* `unset` is a 0 of its own, for the variables that are set somewhere. */
+static void declare_all(Body *body, int unset)
 {
     static const Token fixed[] = {{TOKEN_NAME, 0, "z"}, {TOKEN_NAME, 0, "the result"}};
     declare(body, &fixed[VARIABLE_Z]);
@@ -66,6 +68,12 @@ static void declare_all(Body *body)
     for (const Token *token = body->parser.next; token->kind != TOKEN_END; token++)
         if (token->kind == TOKEN_NAME && !token_is(token + 1, "(") && !is_keyword(token))
             declare(body, token);
+    int zero = dag_constant(body->parser.inputs->dag, 0, 0);
+    for (const Token *token = body->parser.next; token->kind != TOKEN_END; token++) {
+        int variable = token_is(token + 1, "=") ? find_variable(body, token) : -1;
+        if (variable >= 0 && body->values[variable] == zero)
+            body->values[variable] = unset;
+    }
 }
 
 static int read_variable(Parser *parser, const Token *name)
@@ -192,6 +200,21 @@ static void read_loop(Body *body, const int *start)
     }
 }
 
+/* Without a comparison, Fractint goes on to the limit even when z overflows, so such a body's z
+ * stops short of that. */
+static void hold_back(Body *body)
+{
+    Dag *dag = body->parser.inputs->dag;
+    Node test = *dag_node(dag, body->values[VARIABLE_RESULT]);
+    if (test.varies != VARIES_BY_STEP || test.op == OP_SELECT || test.op == OP_STATE ||
+        (test.is_real && test.op != OP_NORM && test.op != OP_CABS))
+        return;
+    int *z = &body->values[VARIABLE_Z];
+    int small = dag_binary(dag, OP_LESS, dag_unary(dag, OP_NORM, *z),
+                           dag_literal(dag, (NumberText){HELD_BACK_NORM, NULL}));
+    *z = dag_select(dag, small, *z, dag_state(dag, VARIABLE_Z, false));
+}
+
 static void read_ending(Parser *parser, bool in_braces)
 {
     if (token_is(parser->next, ":"))
@@ -217,7 +240,8 @@ void body_read(Parser *parser, bool in_braces, Sketch *sketch)
     body->parser = *parser;
     body->parser.read = read_variable;
     body->parser.assign = assign_variable;
-    declare_all(body);
+    sketch->unset = dag_parameter(inputs->dag, (NumberText){0});
+    declare_all(body, sketch->unset);
     if (mentions(body->parser.next, ":")) {
         read_part(body);
         while (parser_accept(&body->parser, ":") || parser_accept(&body->parser, "\n"))
@@ -229,6 +253,7 @@ void body_read(Parser *parser, bool in_braces, Sketch *sketch)
     memcpy(sketch->start, body->values, bytes);
     read_loop(body, sketch->start);
     read_ending(&body->parser, in_braces);
+    hold_back(body);
 
     sketch->state_count = body->count;
     sketch->phase_count = 1;

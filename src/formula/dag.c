@@ -64,7 +64,7 @@ static int merge(Dag *dag, DagEntry entry)
     for (int i = *bucket; i != NO_NODE; i = dag->entries[i].chain) {
         const Node *old = dag_node(dag, i);
         if (old->op == new->op && old->a == new->a && old->b == new->b && old->c == new->c &&
-            old->n == new->n)
+            old->n == new->n && old->is_real == new->is_real)
             return i;
     }
     return append(dag, entry, bucket);
@@ -223,7 +223,10 @@ static bool is_literally(const Dag *dag, int node, double value)
 int dag_unary(Dag *dag, Op op, int a)
 {
     Node x = *dag_node(dag, a);
-    if (x.is_real && (op == OP_REAL || op == OP_CONJ || op == OP_ABS_IM))
+    if (x.is_real && (op == OP_REAL || op == OP_ABS_IM))
+        return a;
+    /* A constant keeps its conjugation, for signed_zero.h. */
+    if (x.is_real && op == OP_CONJ && x.varies != VARIES_NEVER)
         return a;
     if (x.is_real && op == OP_IMAG)
         return dag_constant(dag, 0, 0);

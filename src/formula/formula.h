@@ -123,6 +123,9 @@ typedef struct {
     double own_radius;
     unsigned parameters_used, functions_used; /* bit k for p(k+1) and fn(k+1) */
     bool uses_power;
+    /* A body reads a variable before it sets it. That is 0 here, but in Fractint it is whatever the
+     * pixel before left there. */
+    bool carries_over;
     bool uses_view; /* the picture's place, size or limit, so that it holds for this view alone */
 } Formula;
 

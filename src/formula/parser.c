@@ -1,6 +1,7 @@
 #include "formula/parser.h"
 
 #include "base/memory.h"
+#include "formula/signed_zero.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -144,7 +145,8 @@ static int parse_call(Parser *parser, const Function *function)
     int argument = parse_group(parser);
     if (in_body(parser) && !function->build && function->op == OP_SQR)
         parser->assign(parser, &last_square, dag_unary(dag, OP_NORM, argument));
-    return function_apply(function, dag, argument);
+    return in_body(parser) && !function->build ? signed_unary(dag, function->op, argument)
+                                               : function_apply(function, dag, argument);
 }
 
 static int parse_name(Parser *parser)
@@ -175,6 +177,18 @@ static int parse_number(Parser *parser)
 }
 
 static int parse_from(Parser *parser, int left, Level least);
+static int parse_value(Parser *parser);
+
+/* Fractint reads -z^2 as (-z)^2, and takes a minus before a number as a part of it. */
+static int parse_negated(Parser *parser)
+{
+    Dag *dag = parser->inputs->dag;
+    bool is_number = parser->next->kind == TOKEN_NUMBER;
+    int node = parse_value(parser);
+    if (!in_body(parser))
+        return dag_unary(dag, OP_NEG, parse_from(parser, node, LEVEL_POWER));
+    return is_number ? dag_unary(dag, OP_NEG, node) : signed_unary(dag, OP_NEG, node);
+}
 
 static int parse_value(Parser *parser)
 {
@@ -191,10 +205,7 @@ static int parse_value(Parser *parser)
         node = dag_unary(dag, OP_NORM, parse_expression(parser));
         require(parser, "|", "an operator or \"|\"");
     } else if (parser_accept(parser, "-")) {
-        /* Fractint reads -z^2 as (-z)^2. */
-        node = parse_value(parser);
-        node =
-            dag_unary(dag, OP_NEG, in_body(parser) ? node : parse_from(parser, node, LEVEL_POWER));
+        node = parse_negated(parser);
     } else if (parser_accept(parser, "+")) {
         node = parse_value(parser);
     } else {
@@ -207,8 +218,8 @@ static int parse_value(Parser *parser)
 static int combine(Parser *parser, const Operator *operation, int left, int right)
 {
     Dag *dag = parser->inputs->dag;
-    int node = operation->swapped ? dag_binary(dag, operation->op, right, left)
-                                  : dag_binary(dag, operation->op, left, right);
+    int node = (in_body(parser) ? signed_binary : dag_binary)(
+        dag, operation->op, operation->swapped ? right : left, operation->swapped ? left : right);
     int exponent = 0;
     if (!in_body(parser) || operation->op != OP_POW || !dag_whole(dag, right, &exponent) ||
         exponent >= 0)

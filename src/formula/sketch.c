@@ -134,6 +134,7 @@ static Formula *assemble(const Sketch *sketch, const Inputs *inputs, const Renum
         phase->degree = growth_degree(formula, phase);
     }
     formula->c = renumbered(kept, sketch->c);
+    formula->carries_over = renumbered(kept, sketch->unset) != NO_NODE;
     formula->own_radius = growth_own_radius(formula);
     formula->parameters_used = inputs->parameters_used;
     formula->functions_used = inputs->functions_used;

@@ -11,6 +11,7 @@ typedef struct {
     int start[SKETCH_MAX_STATES];
     int *next; /* phase_count rows of state_count */
     int test;  /* or NO_NODE */
+    int unset; /* the value of a variable that is yet to be set, or NO_NODE */
     int c;     /* or NO_NODE */
 } Sketch;
 

@@ -73,6 +73,10 @@ static void values_are_as_worked_out_by_hand(void **state)
         {"z=0: z = scrnpix + 100*whitesq", "re=0 im=0 zoom=2 size=10x6", 1, {106, 3}},
         {"z=0: z = scrnpix", "re=0 im=0 zoom=2 size=10x6 rotate=90", 1, {4, 4}},
         {"z=0: z = scrnmax + center + magxmag", "re=1 im=2 zoom=8 size=10x6", 1, {15, 9}},
+        {"z=0: z = sqrt(-4) + 10*sqrt(-p1) + 100*sqrt(-p1*p2*p2)", "p1=4 p2=-1", 1, {0, -218}},
+        {"z=0: z = (p1*p2)^0.5 + 10*(p2*p1)^0.5 + 100*sqrt(0-p1)", "p1=4 p2=-1", 1, {0, 218}},
+        {"a=b=0: z = b, b = a + 1, a = pixel, 1", "", 3, {1.375, -0.25}},
+        {"z=10: z = z*z", "", 50, {1e8, 0}},
         {"sqrt(conj(z))", "start=-4", 1, {0, 2}},
         {"acos(z)", "start=-2", 1, {M_PI, 1.3169578969248168}},
     };
@@ -182,6 +186,18 @@ static void the_graph_is_no_more_than_it_needs_to_be(void **state)
             formula->state_count != cases[i].states ||
             formula->phases[0].degree != cases[i].degree || formula->own_radius != cases[i].radius)
             fail_msg("%s is\n%s", cases[i].text, formula_listing(formula));
+        formula_release(formula);
+    }
+}
+
+static void a_variable_that_fractint_would_carry_over_is_noticed(void **state)
+{
+    (void)state;
+    static const char *const bodies[] = {"z=0: t=z*z, z=t+never, |z|<4",
+                                         "z=0: k=k+1, z=z+k, |z|<4"};
+    for (int i = 0; i < 2; i++) {
+        const Formula *formula = compiled(bodies[i], "");
+        assert_int_equal(formula->carries_over, i);
         formula_release(formula);
     }
 }
@@ -296,9 +312,10 @@ static void random_formulas_agree_with_the_oracle(void **state)
     unsigned short seed[3] = {1, 8, 18};
     int judged = 0;
     for (int round = 0; round < ROUNDS; round++) {
-        char *text = text_copy(round % 2 ? "z=pixel," : "z/2+(");
+        char *text = text_copy(round % 2 ? PICK(seed, "z=pixel,", "z=pixel,a=b=1,") : "z/2+(");
         if (round % 2) {
-            write_statements(&text, seed, 1);
+            if (round % 4 == 1)
+                write_statements(&text, seed, 1);
             text_append(&text, "k=1:");
             write_statements(&text, seed, 2);
             text_append(&text, "%s", PICK(seed, "z=z+a+b+k, |z|<50", "z=z*k+a,1", ""));
@@ -321,6 +338,7 @@ int main(void)
         cmocka_unit_test(errors_point_at_the_place),
         cmocka_unit_test(each_limit_is_named),
         cmocka_unit_test(the_graph_is_no_more_than_it_needs_to_be),
+        cmocka_unit_test(a_variable_that_fractint_would_carry_over_is_noticed),
         cmocka_unit_test(dragging_a_parameter_keeps_the_shape),
         cmocka_unit_test(every_name_and_function_agrees_with_the_oracle),
         cmocka_unit_test(random_formulas_agree_with_the_oracle),

@@ -1,5 +1,6 @@
 /* The oracle's own reading of a typed formula: it walks the text's tree in MPFR, with real jumps
- * and no simplification. It shares nothing with src/formula, and takes only text that is right. */
+ * and no simplification. It shares nothing with src/formula, and takes only text that is right.
+ * It knows nothing of the screen, of signed zeros, or of a body that overflows. */
 #pragma once
 
 #include "scene/scene.h"
