@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <fts.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -59,6 +60,33 @@ bool folder_list(const char *path, const char *pattern, Listing *listing, Error 
     }
     free((void *)entries);
     return true;
+}
+
+static int files_first(const FTSENT **a, const FTSENT **b)
+{
+    int order = ((*a)->fts_info == FTS_D) - ((*b)->fts_info == FTS_D);
+    return order ? order : strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+Listing folder_files_below(const char *path)
+{
+    Listing files = {0};
+    char *roots[] = {(char *)path, NULL};
+    FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, files_first);
+    if (!walk)
+        return files;
+    for (const FTSENT *entry = fts_read(walk); entry; entry = fts_read(walk))
+        if (entry->fts_info == FTS_F)
+            listing_add(&files, text_copy(entry->fts_path));
+    fts_close(walk);
+    return files;
+}
+
+void listing_add(Listing *listing, char *name)
+{
+    listing->names =
+        memory_resize((void *)listing->names, (size_t)listing->count + 1, sizeof *listing->names);
+    listing->names[listing->count++] = name;
 }
 
 void listing_release(Listing *listing)

@@ -20,6 +20,11 @@ typedef struct {
 /* The names that match a pattern of the shell's kind. "*" matches hidden ones too, and "." and
  * "..". A failure leaves the listing empty, and its message omits the path. */
 bool folder_list(const char *path, const char *pattern, Listing *listing, Error *err);
+/* The paths of the regular files in a folder and below it, each folder's own files first. Links to
+ * folders are followed, but not round a loop. */
+Listing folder_files_below(const char *path);
+/* Takes over `name`. */
+void listing_add(Listing *listing, char *name);
 void listing_release(Listing *listing);
 
 /* Where the program keeps `name` for this user, by the XDG rules. The caller frees the path. */

@@ -5,7 +5,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fts.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -81,24 +80,4 @@ char *infile_find(const char *folder, const char *name)
     if (best)
         text_replace(&best, text_format("%s/%s", folder, best));
     return best;
-}
-
-static int files_first(const FTSENT **a, const FTSENT **b)
-{
-    int order = ((*a)->fts_info == FTS_D) - ((*b)->fts_info == FTS_D);
-    return order ? order : strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
-char *infile_find_below(const char *folder, const char *name)
-{
-    char *roots[] = {(char *)folder, NULL};
-    FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, files_first);
-    if (!walk)
-        return NULL;
-    const FTSENT *entry = fts_read(walk);
-    while (entry && !(entry->fts_info == FTS_F && strcasecmp(entry->fts_name, name) == 0))
-        entry = fts_read(walk);
-    char *path = entry ? text_copy(entry->fts_path) : NULL;
-    fts_close(walk);
-    return path;
 }

@@ -20,6 +20,3 @@ FILE *infile_open(const char *path, bool may_wait, Error *err);
 /* The path of what `folder` holds under `name`, as spelled or else in another letter case. NULL if
  * there is nothing. The caller frees it. */
 char *infile_find(const char *folder, const char *name);
-/* The same for a regular file in `folder` or any folder below it, the first in the order of names.
- * Links to folders are followed, but not round a loop. */
-char *infile_find_below(const char *folder, const char *name);

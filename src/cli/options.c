@@ -13,7 +13,8 @@
 static const Option source_options[] = {
     {"preset", "NAME", "start from a scene of the gallery", 0},
     {"entry", "NAME", "pick one entry of a file that has several", 0},
-    {"library", "DIR", "also look here, and below, for the palette files that FILE names", 0},
+    {"library", "DIR",
+     "also look here, and below, for the formula and palette files that FILE names", 0},
     {0},
 };
 

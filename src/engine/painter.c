@@ -165,7 +165,7 @@ static Layers layers_of(const Look *look, Ramp ramp, uint64_t limit)
         .traps = (float)look->traps,
         .outside = look->outside,
         .limit = (int64_t)limit,
-        .inside_orbit = look->inside == INSIDE_ORBIT,
+        .inside = look->inside,
         .inside_colour = linear_colour(look->inside_colour),
         .shift = (float)(look->shift - floor(look->shift)),
     };

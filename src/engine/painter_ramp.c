@@ -11,6 +11,8 @@
 #define WHOLE_SET_LOW 3 /* only a view of the whole set has lower counts */
 /* Smoothing takes a count no further than this below 0 or above the limit. */
 #define COUNT_OVERHANG 64
+/* Some ways of colouring make their count from z, whatever the limit. */
+#define HIGHEST_MADE_UP_COUNT 65536
 
 /* The automatic mapping. */
 #define TURNS_PER_DOUBLING 0.27 /* about one turn across a shallow view */
@@ -205,6 +207,8 @@ Count ramp_build(const Look *look, const Count *sorted, int count, uint64_t limi
     Survey survey = survey_counts(sorted, count);
     Count base = (Count)(survey.low * (double)COUNT_ONE);
     double highest = fmax((double)limit, survey.low) + COUNT_OVERHANG;
+    if (look->outside == OUTSIDE_TURN || look->inside == INSIDE_NEAREST)
+        highest = fmax(highest, HIGHEST_MADE_UP_COUNT);
     fill_side(look, &survey, count_to_double(base), highest, pieces);
     fill_side(look, &survey, count_to_double(base), -COUNT_OVERHANG, pieces + RAMP_SIDE);
     return base;

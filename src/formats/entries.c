@@ -9,17 +9,6 @@
 #define MOST_ENTRIES 20000 /* ample for a collection, and bounds the time that a listing takes */
 #define LONGEST_NAME 200   /* a longer one is prose that happens to precede a brace */
 
-typedef struct {
-    char *name;
-    Cursor body;
-    bool closed;
-} Block;
-
-typedef struct {
-    Block *blocks;
-    int count;
-} Index;
-
 /* Moves to the next brace outside comments and quoted values, or to the end. Returns where the
  * line that it is on starts, or where the search did if that is later. */
 static char *find_brace(Cursor *cursor)
@@ -38,18 +27,28 @@ static char *find_brace(Cursor *cursor)
     return start;
 }
 
-/* A .par may also hold remarks, and the definitions that its entries use. */
+/* A .par may also hold remarks, and definitions of other kinds of fractal. */
 static bool is_entry(const char *name)
 {
-    static const char *const others[] = {"frm:", "ifs:", "lsys:"};
+    static const char *const others[] = {"ifs:", "lsys:"};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (str_equal_any_case_n(name, others[i], strlen(others[i])))
             return false;
     return *name && !str_equal_any_case(name, "comment");
 }
 
-static bool index_blocks(Import *import, Cursor cursor, Index *index)
+void blocks_release(Blocks *blocks)
 {
+    for (int i = 0; i < blocks->count; i++)
+        free(blocks->blocks[i].name);
+    free(blocks->blocks);
+    *blocks = (Blocks){0};
+}
+
+bool blocks_index(Import *import, char *text, Blocks *index)
+{
+    *index = (Blocks){memory_zeroed(str_length_up_to(text, MOST_ENTRIES) + 1, sizeof(Block)), 0};
+    Cursor cursor = {text, 1};
     Block *open = NULL;
     for (char *start = find_brace(&cursor); *cursor.at; start = find_brace(&cursor)) {
         bool opens = *cursor.at == '{';
@@ -97,7 +96,7 @@ static void number_namesakes(Block *blocks, int count)
 }
 
 /* -1 if there is no such entry, or no name and several entries. */
-static int choose(const Index *index, const char *name)
+static int choose(const Blocks *index, const char *name)
 {
     if (!name)
         return index->count == 1 ? 0 : -1;
@@ -118,14 +117,14 @@ static bool read_block(Import *import, const Block *block, EntryReader *reader, 
     return reader(import, block->body, result);
 }
 
-static bool list_entries(Import *import, const Index *index, EntryReader *reader)
+static bool list_entries(Import *import, const Blocks *index, EntryReader *reader)
 {
     Notes *notes = import->notes;
     notes->entries = memory_zeroed((size_t)index->count, sizeof *notes->entries);
     notes->entry_count = index->count;
     for (int i = 0; i < index->count; i++) {
         Error refusal = {0};
-        Import trial = {.err = &refusal};
+        Import trial = {.formulas = import->formulas, .listing = true, .err = &refusal};
         notes->entries[i].name = text_copy(index->blocks[i].name);
         if (!read_block(&trial, &index->blocks[i], reader, NULL))
             notes->entries[i].refusal = text_copy(refusal.message);
@@ -137,24 +136,16 @@ static bool list_entries(Import *import, const Index *index, EntryReader *reader
     return error_set(import->err, ERROR_INPUT, "it has %d entries", index->count);
 }
 
-bool entries_read(Import *import, char *text, EntryReader *reader, void *result)
+bool entries_read(Import *import, Blocks *index, EntryReader *reader, void *result)
 {
-    Index index = {.blocks = memory_zeroed(str_length_up_to(text, MOST_ENTRIES), sizeof(Block))};
-    bool read = index_blocks(import, (Cursor){text, 1}, &index);
-    if (index.count == 0) {
-        read = error_set(import->err, ERROR_INPUT, "it has no entries");
-    } else if (read) {
-        number_namesakes(index.blocks, index.count);
-        int chosen = choose(&index, import->source.entry);
-        if (chosen < 0)
-            read = list_entries(import, &index, reader);
-        else if (!read_block(import, &index.blocks[chosen], reader, result))
-            read = error_prefix(import->err, "%s", index.blocks[chosen].name);
-    }
-    for (int i = 0; i < index.count; i++)
-        free(index.blocks[i].name);
-    free(index.blocks);
-    return read;
+    if (index->count == 0)
+        return error_set(import->err, ERROR_INPUT, "it has no entries");
+    number_namesakes(index->blocks, index->count);
+    int chosen = choose(index, import->source.entry);
+    if (chosen < 0)
+        return list_entries(import, index, reader);
+    return read_block(import, &index->blocks[chosen], reader, result) ||
+           error_prefix(import->err, "%s", index->blocks[chosen].name);
 }
 
 static bool skip_continuation(Cursor *body)

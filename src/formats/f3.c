@@ -1,5 +1,6 @@
 /* TOML with tables, in which a key at its default is left out. */
 #include "base/memory.h"
+#include "formats/f3_formula.h"
 #include "formats/foreign.h"
 #include "formats/text.h"
 #include "scene/settings.h"
@@ -7,20 +8,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define MOST_OPCODES 64  /* ample for any formula that fatou can draw */
 #define USUAL_LIMIT 1024 /* Fraktaler 3's default */
-
-/* What is done to the real or the imaginary part: first an absolute value, then a negation. */
-typedef struct {
-    bool absolute, negated;
-} Part;
-
-/* A formula is a list of opcodes. We can draw those that amount to a fold, a power and a fold. */
-typedef struct {
-    Part before[2], after[2];
-    int power;
-    int stored; /* the power that "store" kept for "mul", or 0 */
-} Steps;
 
 bool f3_detect(const TomlNode *root)
 {
@@ -63,109 +51,36 @@ static void report_other_keys(Import *import, const TomlNode *table, const char 
     }
 }
 
-static bool is_plain(const Part parts[2])
+/* Adds a formula's opcodes to `opcodes`. */
+static bool read_formula(Import *import, const TomlNode *table, char **opcodes)
 {
-    return !parts[0].absolute && !parts[0].negated && !parts[1].absolute && !parts[1].negated;
-}
-
-static bool follow_opcode(Steps *steps, const char *opcode)
-{
-    bool absolute = strcmp(opcode, "absx") == 0 || strcmp(opcode, "absy") == 0;
-    if (absolute || strcmp(opcode, "negx") == 0 || strcmp(opcode, "negy") == 0) {
-        Part *parts = steps->power == 1 && !steps->stored ? steps->before : steps->after;
-        Part *part = &parts[opcode[3] == 'y'];
-        *part = absolute ? (Part){true, false} : (Part){part->absolute, !part->negated};
-        return true;
-    }
-    if (!is_plain(steps->after) || steps->power > 1024)
-        return false;
-    if (strcmp(opcode, "store") == 0)
-        steps->stored = steps->power;
-    else if (strcmp(opcode, "sqr") == 0)
-        steps->power *= 2;
-    else if (strcmp(opcode, "mul") == 0 && steps->stored)
-        steps->power += steps->stored;
-    else
-        return false;
-    return true;
-}
-
-static bool store_is_used(char *const *after, int count)
-{
-    for (int i = 0; i < count && strcmp(after[i], "store") != 0; i++)
-        if (strcmp(after[i], "mul") == 0)
-            return true;
-    return false;
-}
-
-static bool follow_opcodes(Steps *steps, const char *text)
-{
-    char *copy = text_copy(text);
-    char *opcodes[MOST_OPCODES];
-    int count = text_split(copy, opcodes, MOST_OPCODES);
-    bool known = count > 0 && count <= MOST_OPCODES && strcmp(opcodes[count - 1], "add") == 0;
-    /* A list starts with a store, unwritten. A store that no mul uses does nothing. */
-    if (known && store_is_used(opcodes, count))
-        follow_opcode(steps, "store");
-    for (int i = 0; known && i < count - 1; i++)
-        if (strcmp(opcodes[i], "store") != 0 || store_is_used(opcodes + i + 1, count - i - 1))
-            known = follow_opcode(steps, opcodes[i]);
-    free(copy);
-    return known;
-}
-
-/* Moves the first fold behind the power. A Burning Ship whose imaginary part is then negated is
- * the usual one `flipped` in the real axis. */
-static bool steps_to_map(const Steps *steps, Map *map, bool *flipped)
-{
-    const Part *before = steps->before;
-    bool folded = before[0].absolute || before[1].absolute;
-    if (folded && !(before[0].absolute && before[1].absolute && steps->power == 2))
-        return false;
-    bool odd_sign = before[0].negated && steps->power % 2;
-    Part parts[2] = {{false, odd_sign},
-                     {folded, odd_sign != (before[0].negated != before[1].negated)}};
-    for (int i = 0; i < 2; i++) {
-        Part after = steps->after[i];
-        parts[i] =
-            after.absolute ? after : (Part){parts[i].absolute, parts[i].negated != after.negated};
-    }
-    *flipped = parts[1].absolute && parts[1].negated;
-    map->power = steps->power;
-    map->re = parts[0].absolute ? FOLD_ABS : FOLD_KEEP;
-    map->im = parts[1].negated ? FOLD_NEGATE : FOLD_KEEP;
-    if (parts[1].absolute)
-        map->im = FOLD_ABS;
-    return !parts[0].negated;
-}
-
-static bool read_formula(Import *import, const TomlNode *table, Scene *scene, bool *flipped)
-{
+    static const char *const flags[][2] = {
+        {"abs_x", "absx"}, {"abs_y", "absy"}, {"neg_x", "negx"}, {"neg_y", "negy"}};
     if (table->type != TOML_NODE_TABLE)
         return import_fail(import, table->line, "formula: expected a table");
     report_other_keys(import, table, "formula", "abs_x abs_y neg_x neg_y power opcodes");
-    Map map = {0};
-    Steps steps = {.power = 1};
-    Value opcodes = value_at(table, "opcodes");
-    if (opcodes.text)
-        return (follow_opcodes(&steps, opcodes.text) && steps_to_map(&steps, &map, flipped) &&
-                import_map(scene, map)) ||
-               import_refuse(import, opcodes.line, "the formula \"%.200s\"", opcodes.text);
-
-    Part *parts = steps.before;
+    Value written = value_at(table, "opcodes");
+    if (written.text) {
+        text_append(opcodes, "%s", written.text);
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        bool set = false;
+        if (!read_flag(import, table, flags[i][0], &set))
+            return false;
+        text_append(opcodes, "%s ", set ? flags[i][1] : "");
+    }
     int64_t power = 2;
-    if (!read_flag(import, table, "abs_x", &parts[0].absolute) ||
-        !read_flag(import, table, "abs_y", &parts[1].absolute) ||
-        !read_flag(import, table, "neg_x", &parts[0].negated) ||
-        !read_flag(import, table, "neg_y", &parts[1].negated) ||
-        !import_integer(import, value_at(table, "power"), 0, INT32_MAX, &power))
+    if (!import_integer(import, value_at(table, "power"), 1, F3_MOST_POWER, &power))
         return false;
-    steps.power = (int)power;
-    return (steps_to_map(&steps, &map, flipped) && import_map(scene, map)) ||
-           import_refuse(import, table->line, "the formula with %s%s%s%spower %d",
-                         parts[0].absolute ? "abs_x, " : "", parts[1].absolute ? "abs_y, " : "",
-                         parts[0].negated ? "neg_x, " : "", parts[1].negated ? "neg_y, " : "",
-                         steps.power);
+    text_append(opcodes, "store");
+    int bit = 0;
+    while (power >> (bit + 1))
+        bit++;
+    while (bit-- > 0)
+        text_append(opcodes, (power >> bit) & 1 ? " sqr mul" : " sqr");
+    text_append(opcodes, " add");
+    return true;
 }
 
 static bool read_formulas(Import *import, const TomlNode *root, Scene *scene, bool *flipped)
@@ -173,19 +88,20 @@ static bool read_formulas(Import *import, const TomlNode *root, Scene *scene, bo
     const TomlNode *list = toml_find(root, "formula");
     if (!list)
         return true;
-    if (list->type != TOML_NODE_ARRAY)
-        return read_formula(import, list, scene, flipped);
-    for (int i = 0; i < list->count; i++) {
-        int formula = scene->formula;
-        int power = scene->power;
-        bool was_flipped = *flipped;
-        if (!read_formula(import, &list->children[i], scene, flipped))
-            return false;
-        if (i > 0 &&
-            (formula != scene->formula || power != scene->power || was_flipped != *flipped))
-            return import_refuse(import, list->children[i].line, "a hybrid of several formulas");
+    bool is_array = list->type == TOML_NODE_ARRAY;
+    int count = is_array ? list->count : 1;
+    Value *formulas = memory_zeroed((size_t)count + 1, sizeof *formulas);
+    bool read = true;
+    for (int i = 0; read && i < count; i++) {
+        const TomlNode *table = is_array ? &list->children[i] : list;
+        formulas[i] = (Value){.name = "formula", .line = value_at(table, "opcodes").line};
+        read = read_formula(import, table, &formulas[i].text);
     }
-    return true;
+    read = read && (count == 0 || f3_take_formulas(import, formulas, count, scene, flipped));
+    for (int i = 0; i < count; i++)
+        free(formulas[i].text);
+    free(formulas);
+    return read;
 }
 
 static bool read_place(Import *import, const TomlNode *root, bool flipped, Scene *scene)

@@ -196,16 +196,6 @@ bool import_julia(Import *import, Value re, Value im, Scene *scene)
     return read;
 }
 
-bool import_zero_start(Import *import, Value re, Value im)
-{
-    double x = 0;
-    double y = 0;
-    if (!import_real(import, re, &x) || !import_real(import, im, &y))
-        return false;
-    return (x == 0 && y == 0) ||
-           import_refuse(import, re.line, "a starting point other than 0 (%s)", re.name);
-}
-
 bool import_zoom(Import *import, int line, const mpfr_t zoom, Scene *scene)
 {
     if (!mpfr_regular_p(zoom))

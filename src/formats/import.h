@@ -7,9 +7,13 @@
 #include "scene/decimal.h"
 #include "scene/scene.h"
 
+typedef struct FrmLibrary FrmLibrary;
+
 typedef struct {
     Source source;
-    const Scene *kept; /* gives the limit and the look where the source has none; may be NULL */
+    FrmLibrary *formulas; /* that an entry of a .par may name */
+    bool listing;         /* it only asks whether an entry would open */
+    const Scene *kept;    /* gives the limit and the look where the source has none; may be NULL */
     Notes *notes;
     Error *err;
     char *left_out;      /* a list between commas, or NULL */
@@ -60,8 +64,6 @@ bool import_map(Scene *scene, Map map);
 
 /* Makes the scene a Julia set. A part that is left out is 0. */
 bool import_julia(Import *import, Value re, Value im, Scene *scene);
-/* Refuses orbits that start anywhere but at 0: they draw another set. */
-bool import_zero_start(Import *import, Value re, Value im);
 
 /* Takes a zoom that was worked out from the numbers on `line`. */
 bool import_zoom(Import *import, int line, const mpfr_t zoom, Scene *scene);

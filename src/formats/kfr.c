@@ -3,7 +3,7 @@
 #include "base/str.h"
 #include "formats/foreign.h"
 #include "formats/gradient.h"
-#include "formats/kfr_fields.h"
+#include "formats/kfr_formula.h"
 #include "formats/text.h"
 
 #include <inttypes.h>
@@ -15,22 +15,15 @@
 #define LEAST_DIVISOR 1e-9 /* a smaller IterDiv gives a period that is only noise */
 #define STAND_IN_PERIOD 16 /* in roots of a count: a few turns of the palette in a view */
 
-/* In the order of FractalType. Ours agree with these at power 2, and the first at any power. */
+/* The tuned formulas' FractalType. They agree at power 2, and the first at any power. */
 static const struct {
-    const char *name;
-    bool ours;
+    int type;
     Fold re, im;
 } types[] = {
-    {"Mandelbrot", true, FOLD_KEEP, FOLD_KEEP},
-    {"Burning Ship", true, FOLD_KEEP, FOLD_ABS},
-    {.name = "Buffalo"},
-    {"Celtic", true, FOLD_ABS, FOLD_KEEP},
-    {"Mandelbar", true, FOLD_KEEP, FOLD_NEGATE},
-    {.name = "Mandelbar Celtic"},
-    {.name = "Perpendicular Mandelbrot"},
-    {.name = "Perpendicular Burning Ship"},
-    {.name = "Perpendicular Celtic"},
-    {.name = "Perpendicular Buffalo"},
+    {0, FOLD_KEEP, FOLD_KEEP},
+    {1, FOLD_KEEP, FOLD_ABS},
+    {3, FOLD_ABS, FOLD_KEEP},
+    {4, FOLD_KEEP, FOLD_NEGATE},
 };
 
 /* In the order of ColorMethod. MAPPING_AUTO stands for one that we lack. */
@@ -42,14 +35,6 @@ typedef struct {
     double usual;
     const char *meaning;
 } Oddity;
-
-static const Oddity other_fractals[] = {
-    {"UseHybridFormula", 0, "a hybrid formula"},
-    {"SeedR", 0, "a starting point other than 0"},
-    {"SeedI", 0, "a starting point other than 0"},
-    {"FactorAR", 1, "a factor other than 1 in the formula"},
-    {"FactorAI", 0, "a factor other than 1 in the formula"},
-};
 
 static const Oddity other_looks[] = {
     {"Rotate", 0, "its old-style rotation"},
@@ -79,7 +64,8 @@ static const Oddity other_colours[] = {
 bool kfr_detect(const char *text)
 {
     return text_has_line(text, "Re:") || text_has_line(text, "Im:") ||
-           text_has_line(text, "Zoom:") || text_has_line(text, "Colors:");
+           text_has_line(text, "Zoom:") || text_has_line(text, "Colors:") ||
+           text_has_line(text, "FractalType:");
 }
 
 static bool whole_field(Import *import, const KfrFields *fields, const char *key, int64_t *result)
@@ -90,44 +76,26 @@ static bool whole_field(Import *import, const KfrFields *fields, const char *key
 static bool check_oddities(Import *import, const KfrFields *fields, const Oddity *oddities,
                            size_t count)
 {
-    bool fatal = oddities == other_fractals;
     for (size_t i = 0; i < count; i++) {
         Oddity oddity = oddities[i];
         Value value = kfr_field(fields, oddity.key);
         double number = oddity.usual;
         if (!import_real(import, value, &number))
             return false;
-        if (number != oddity.usual && fatal)
-            return import_refuse(import, value.line, "%s (%s)", oddity.meaning, oddity.key);
         if (number != oddity.usual)
             import_leave_out(import, "%s", oddity.meaning);
     }
     return true;
 }
 
-static bool read_formula(Import *import, const KfrFields *fields, Scene *scene)
-{
-    int64_t type = 0;
-    int64_t power = 2;
-    if (!whole_field(import, fields, "FractalType", &type) ||
-        !whole_field(import, fields, "Power", &power))
-        return false;
-    int line = kfr_field(fields, "FractalType").line;
-    if (type < 0 || type >= (int64_t)COUNT_OF(types))
-        return import_refuse(import, line, "the formula of FractalType %" PRId64, type);
-    if (!types[type].ours)
-        return import_refuse(import, line, "the formula %s (FractalType %" PRId64 ")",
-                             types[type].name, type);
-    Map map = {(int)power, types[type].re, types[type].im};
-    return ((type == 0 || power == 2) && import_map(scene, map)) ||
-           import_refuse(import, kfr_field(fields, "Power").line, "%s of power %" PRId64,
-                         types[type].name, power);
-}
-
 static bool read_place(Import *import, const KfrFields *fields, Scene *scene)
 {
     static const char *const keys[][2] = {{"Re", "re"}, {"Im", "im"}, {"Zoom", "zoom"}};
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+    /* Its files of formulas have no place, and open on the whole plane. */
+    bool placed = !kfr_field(fields, "FractalType").text || kfr_field(fields, "Colors").text;
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        placed = placed || kfr_field(fields, keys[i][0]).text;
+    for (size_t i = 0; placed && i < COUNT_OF(keys); i++) {
         Value value = kfr_field(fields, keys[i][0]);
         if (!value.text)
             return import_fail(import, value.line, "the file ends without a value for %s",
@@ -160,7 +128,10 @@ static bool read_bailout(Import *import, const KfrFields *fields, Scene *scene)
 {
     /* The older key's three values stand for the first three presets. */
     int64_t preset = 0;
-    double radii[] = {10000, 2, pow(2, 1.0 / (scene->power - 1)), 2};
+    int64_t power = 2;
+    if (!whole_field(import, fields, "Power", &power))
+        return false;
+    double radii[] = {10000, 2, pow(2, 1 / fmax((double)power - 1, 1)), 2};
     if (!import_integer(import, kfr_field(fields, "SmoothMethod"), 0, 3, &preset) ||
         !import_integer(import, kfr_field(fields, "BailoutRadiusPreset"), 0, 3, &preset) ||
         !import_real(import, kfr_field(fields, "BailoutRadiusCustom"), &radii[3]))
@@ -264,13 +235,12 @@ static bool read_look(Import *import, const KfrFields *fields, Look *look)
 bool kfr_read(Import *import, char *text, Scene *scene)
 {
     KfrFields fields = {0};
-    return kfr_fields_read(import, text, &fields) && read_formula(import, &fields, scene) &&
-           check_oddities(import, &fields, other_fractals, COUNT_OF(other_fractals)) &&
+    return kfr_fields_read(import, text, &fields) &&
            check_oddities(import, &fields, other_looks, COUNT_OF(other_looks)) &&
            check_oddities(import, &fields, other_colours, COUNT_OF(other_colours)) &&
            read_place(import, &fields, scene) && read_pose(import, &fields, scene) &&
-           read_bailout(import, &fields, scene) && read_size(import, &fields, scene) &&
-           read_look(import, &fields, &scene->look);
+           read_bailout(import, &fields, scene) && kfr_read_formula(import, &fields, scene) &&
+           read_size(import, &fields, scene) && read_look(import, &fields, &scene->look);
 }
 
 bool kfr_read_palette(Import *import, char *text, Palette *palette)
@@ -286,9 +256,8 @@ static int type_of(const Scene *scene)
 {
     Map map = scene_map(scene);
     for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (types[i].ours && types[i].re == map.re && types[i].im == map.im &&
-            (i == 0 || map.power == 2))
-            return (int)i;
+        if (types[i].re == map.re && types[i].im == map.im && (i == 0 || map.power == 2))
+            return types[i].type;
     return -1;
 }
 

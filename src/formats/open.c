@@ -18,6 +18,13 @@
 #define PNG_MAGIC "\x89PNG"
 #define EXR_MAGIC "\x76\x2f\x31\x01"
 
+/* TOML's braces hold one line, with no comment and nothing that a formula's test is made of. */
+static bool opens_entry(const char *value)
+{
+    return *value == '{' && value[strcspn(value, "\"'}\n;:|")] != '}' &&
+           !strchr("\"'", value[strcspn(value, "\"'\n;:|")]);
+}
+
 /* A table's heading or "key =", which is not the name of a .par entry. */
 static bool starts_as_toml(const char *words)
 {
@@ -25,7 +32,7 @@ static bool starts_as_toml(const char *words)
     while (isalnum((unsigned char)*after) || (*after && strchr("_-.\"' \t", *after)))
         after++;
     if (*after == '=')
-        return after > words && !text_starts_with(after + strspn(after, "= "), "{\n");
+        return after > words && !opens_entry(after + strspn(after, "= "));
     return *words == '[' && words[strcspn(words, "{#\n")] != '{';
 }
 
@@ -49,7 +56,8 @@ static bool read_any(Import *import, char *text, Scene *scene)
     /* Mail that carries a .par has a line "Re:" too. */
     if (kfr_detect(text) && (text_has_line(text, "Im:") || !strchr(text, '{')))
         return kfr_read(import, text, scene);
-    if (text_has_line(text, "(initstate") || text_has_line(text, "(view"))
+    if (text_has_line(text, "(initstate") || text_has_line(text, "(view") ||
+        text_starts_with(words, "(formula '"))
         return xpf_read(import, text, scene);
     /* A damaged first line hides the kind, and the parser can say what is wrong with it. */
     if (path_ends_with(import->source.name, ".toml"))
@@ -63,7 +71,8 @@ static bool read_any(Import *import, char *text, Scene *scene)
     if (ugr_detect(text) || ggr_detect(text) || map_detect(text))
         return error_set(import->err, ERROR_INPUT,
                          "this looks like a palette, not a location; give it to --palette");
-    return import_fail(import, 1, "this is not a .toml, .kfr, .f3.toml, .xpf or .par location");
+    return import_fail(import, 1,
+                       "this is not a .toml, .kfr, .f3.toml, .xpf, .par or .frm location");
 }
 
 /* Frees `text`, which is NULL if it could not be had. */

@@ -5,22 +5,43 @@
 #include "base/str.h"
 #include "formats/entries.h"
 #include "formats/foreign.h"
+#include "formats/frm.h"
 
 #include <stdlib.h>
 
 #define LONGEST_LISTED_FRAME 1000 /* characters; see is_slow */
+#define BARE_RESET 1730           /* the release that "reset" without a number stands for */
+#define LATEST_RELEASE 2099
 #define AT(member) offsetof(ParKeys, member)
 
 static const struct {
     const char *name;
     size_t offset;
 } known_keys[] = {
-    {"type", AT(type)},          {"params", AT(params)}, {"initorbit", AT(start)},
-    {"invert", AT(invert)},      {"corners", AT(frame)}, {"center-mag", AT(frame)},
-    {"viewwindows", AT(window)}, {"maxiter", AT(limit)}, {"bailout", AT(bailout)},
-    {"colors", AT(colours)},     {"map", AT(colours)},   {"inside", AT(inside)},
-    {"outside", AT(outside)},    {"logmap", AT(logmap)}, {"passes", AT(passes)},
+    {"type", AT(type)},
+    {"params", AT(params)},
+    {"initorbit", AT(start)},
+    {"invert", AT(invert)},
+    {"corners", AT(frame)},
+    {"center-mag", AT(frame)},
+    {"viewwindows", AT(window)},
+    {"maxiter", AT(limit)},
+    {"bailout", AT(bailout)},
+    {"colors", AT(colours)},
+    {"map", AT(colours)},
+    {"inside", AT(inside)},
+    {"outside", AT(outside)},
+    {"logmap", AT(logmap)},
+    {"passes", AT(passes)},
     {"fillcolor", AT(fill)},
+    {"formulaname", AT(formula_name)},
+    {"formulafile", AT(formula_file)},
+    {"function", AT(functions)},
+    {"ismand", AT(is_mandelbrot)},
+    {"bailoutest", AT(test)},
+    {"potential", AT(potential)},
+    {"decomp", AT(decomp)},
+    {"biomorph", AT(biomorph)},
 };
 
 /* ParKeys that we can follow only at these values. */
@@ -34,23 +55,12 @@ static const char *const usual_values[][2] = {
  * type that is itself reported. Any other that we do not know is named in the warning. */
 static const char harmless_keys[] =
     "askvideo aspectdrift attack attenuate batch bfdigits comment curdir cyclelimit cyclerange "
-    "debug debugflag decay fastrestore float formulafile formulaname function hertz ifs ifsfile "
-    "ismand lfile librarydirs lname mathtolerance maxcolorres maxlinelength minstack nobof "
+    "debug debugflag decay fastrestore float hertz ifs ifsfile "
+    "lfile librarydirs lname mathtolerance maxcolorres maxlinelength minstack nobof "
     "olddemmcolors orbitcorners orbitdelay orbitdrawmode orbitinterval orbitsave overwrite "
     "parmfile perturbation perturbation-tolerance polyphony proximity recordcolors release rseed "
     "savedir savename savetime scalemap screencoords showdot showorbit sound srelease sustain "
     "tempdir textcolors truemode video volume warn wavetype workdir";
-
-static const struct {
-    const char *name;
-    int power; /* 0 if the third parameter gives it */
-    bool julia;
-    char *c_re, *c_im; /* the default parameters */
-} types[] = {
-    {"mandel", 2, false, "0", "0"},    {"julia", 2, true, "0.3", "0.6"},
-    {"mandel4", 4, false, "0", "0"},   {"julia4", 4, true, "0.6", "0.55"},
-    {"manzpower", 0, false, "0", "0"}, {"julzpower", 0, true, "0.3", "0.6"},
-};
 
 int par_split(Value value, Value parts[PAR_MOST_PARTS])
 {
@@ -62,6 +72,28 @@ int par_split(Value value, Value parts[PAR_MOST_PARTS])
         count += parts[i].text && count == i;
     }
     return count;
+}
+
+bool par_read_part(Import *import, Value value, int index, double *result)
+{
+    Value copy = {value.name, text_copy(value.text), value.line};
+    Value parts[PAR_MOST_PARTS];
+    par_split(copy, parts);
+    *result = 0;
+    bool read = import_real(import, parts[index], result);
+    free(copy.text);
+    return read;
+}
+
+int par_release(const ParKeys *keys)
+{
+    long release = !keys->reset.name  ? LATEST_RELEASE
+                   : keys->reset.text ? strtol(keys->reset.text, NULL, 10)
+                                      : 0;
+    if (release <= 0)
+        return BARE_RESET;
+    /* Iterated Dynamics numbers its releases from 1.0 again. */
+    return release < 1000 || release > LATEST_RELEASE ? LATEST_RELEASE : (int)release;
 }
 
 static bool is_harmless(Value value)
@@ -120,48 +152,29 @@ static void check_passes(Import *import, const ParKeys *keys)
         import_leave_out(import, "fillcolor=%.40s", keys->fill.text);
 }
 
-static bool read_formula(Import *import, const ParKeys *keys, Scene *scene)
+static void leave_out_if_unusual(Import *import, Value value)
 {
-    const char *name = keys->type.text ? keys->type.text : "mandel";
-    size_t type = 0;
-    while (type < COUNT_OF(types) && !str_equal_any_case(name, types[type].name))
-        type++;
-    if (type == COUNT_OF(types))
-        return import_refuse(import, keys->type.line, "the formula type=%.80s", name);
-
-    Value params[PAR_MOST_PARTS];
-    par_split(keys->params, params);
-    double power[2] = {types[type].power ? types[type].power : 2, 0};
-    if (!types[type].power &&
-        (!import_real(import, params[2], &power[0]) || !import_real(import, params[3], &power[1])))
-        return false;
-    bool whole = power[1] == 0 && fabs(power[0]) < 100 && power[0] == floor(power[0]);
-    if (!whole || !import_map(scene, (Map){(int)power[0], FOLD_KEEP, FOLD_KEEP}))
-        return import_refuse(import, keys->params.line, "type=%s with the power %g%+gi", name,
-                             power[0], power[1]);
-
-    Value invert[PAR_MOST_PARTS];
-    par_split(keys->invert, invert);
-    if (invert[0].text && invert[0].text[strspn(invert[0].text, "0.")])
-        return import_refuse(import, keys->invert.line, "an inverted plane (invert)");
-
-    if (keys->start.text && !str_equal_any_case(keys->start.text, "pixel"))
-        return import_refuse(import, keys->start.line, "a fixed starting point (initorbit)");
-    if (!types[type].julia)
-        return import_zero_start(import, params[0], params[1]);
-    if (!keys->params.text) {
-        params[0].text = types[type].c_re;
-        params[1].text = types[type].c_im;
-    }
-    return import_julia(import, params[0], params[1], scene);
+    if (value.text && !is_harmless(value))
+        import_leave_out(import, "%.40s=%.40s", value.name, value.text);
 }
 
-static bool read_limits(Import *import, const ParKeys *keys, Scene *scene)
+/* These belong to Fractint's own test for escape, which the tuned formulas do not use. */
+static void check_shading(Import *import, const ParKeys *keys, const ParFormula *formula)
+{
+    if (formula->tuned) {
+        leave_out_if_unusual(import, keys->test);
+        leave_out_if_unusual(import, keys->potential);
+        leave_out_if_unusual(import, keys->decomp);
+    }
+    leave_out_if_unusual(import, keys->biomorph);
+}
+
+static bool read_limits(Import *import, const ParKeys *keys, bool tuned, Scene *scene)
 {
     double square = 0; /* which means the default to Fractint too */
     if (!import_real(import, keys->bailout, &square))
         return false;
-    if (square > 0)
+    if (tuned && square > 0)
         import_bailout(import, sqrt(square), scene);
     return import_limit(import, keys->limit, PAR_USUAL_LIMIT, scene);
 }
@@ -172,20 +185,77 @@ static bool is_slow(Value frame)
     return frame.text && strlen(frame.text) > LONGEST_LISTED_FRAME;
 }
 
+static bool read_parameters(Import *import, Cursor body, Scene *scene)
+{
+    ParKeys keys = {0};
+    ParFormula formula;
+    if (!collect(import, body, &keys) || !par_read_formula(import, &keys, &formula, scene))
+        return false;
+    check_shading(import, &keys, &formula);
+    bool read = ((import->listing && is_slow(keys.frame)) ||
+                 par_read_frame(import, &keys, formula.corners, scene)) &&
+                par_read_inversion(import, keys.invert, scene) &&
+                read_limits(import, &keys, formula.tuned, scene) &&
+                par_read_look(import, &keys, &formula, import->listing ? NULL : scene);
+    check_passes(import, &keys);
+    return read;
+}
+
+/* As Fractint shows a formula that has just been chosen. */
+static bool read_lone_formula(Import *import, Cursor body, Scene *scene)
+{
+    ParKeys none = {0};
+    return frm_apply(import, body, scene) &&
+           par_read_frame(import, &none, PAR_FORMULA_CORNERS, scene) &&
+           read_limits(import, &none, false, scene);
+}
+
 static bool read_entry(Import *import, Cursor body, void *result)
 {
     Scene trial = result ? (Scene){0} : import_blank_scene();
     Scene *scene = result ? result : &trial;
-    ParKeys keys = {0};
-    bool read = collect(import, body, &keys) && read_formula(import, &keys, scene) &&
-                ((!result && is_slow(keys.frame)) || par_read_frame(import, &keys, scene)) &&
-                read_limits(import, &keys, scene) && par_read_look(import, &keys, result);
-    check_passes(import, &keys);
+    bool read = frm_is_body(body.at) ? read_lone_formula(import, body, scene)
+                                     : read_parameters(import, body, scene);
     scene_release(&trial);
     return read;
 }
 
+static bool is_definition(const Block *block)
+{
+    return str_equal_any_case_n(block->name, "frm:", strlen("frm:"));
+}
+
+/* The formulas that a .par defines for its entries are offered only if it has none. */
+static void name_entries(Blocks *blocks)
+{
+    bool only_definitions = true;
+    for (int i = 0; i < blocks->count; i++)
+        only_definitions = only_definitions && is_definition(&blocks->blocks[i]);
+    int kept = 0;
+    for (int i = 0; i < blocks->count; i++) {
+        Block block = blocks->blocks[i];
+        if (is_definition(&block) && !only_definitions) {
+            free(block.name);
+            continue;
+        }
+        if (frm_is_body(block.body.at))
+            text_replace(&block.name, frm_name(block.name));
+        blocks->blocks[kept++] = block;
+    }
+    blocks->count = kept;
+}
+
 bool par_read(Import *import, char *text, Scene *scene)
 {
-    return entries_read(import, text, read_entry, scene);
+    Blocks blocks;
+    bool read = blocks_index(import, text, &blocks);
+    if (read) {
+        import->formulas = frm_library_create(&import->source, &blocks);
+        name_entries(&blocks);
+        read = entries_read(import, &blocks, read_entry, scene);
+        frm_library_destroy(import->formulas);
+        import->formulas = NULL;
+    }
+    blocks_release(&blocks);
+    return read;
 }

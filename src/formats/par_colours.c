@@ -2,7 +2,9 @@
 #include "base/infile.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/str.h"
 #include "formats/foreign.h"
+#include "formats/nearby.h"
 #include "formats/par.h"
 #include "formats/text.h"
 
@@ -57,20 +59,19 @@ static bool read_inline(Import *import, Value value, ParTable *table)
     return true;
 }
 
-/* Collections keep their maps beside the .par, or in a folder that is below or beside its own. */
-static char *find_near(const char *par_path, const char *name)
+static char *find_map(const Source *source, const char *name)
 {
-    static const char *const places[][2] = {
-        {".", "map"}, {".", "maps"}, {"..", "map"}, {"..", "maps"}};
-    int length = (int)(path_last_component(par_path) - par_path);
-    char *folder = text_format("%.*s.", length, par_path);
-    char *path = infile_find(folder, name);
-    for (size_t i = 0; !path && i < COUNT_OF(places); i++) {
-        text_replace(&folder, text_format("%.*s%s", length, par_path, places[i][0]));
-        text_replace(&folder, infile_find(folder, places[i][1]));
-        path = folder ? infile_find(folder, name) : NULL;
-    }
-    free(folder);
+    static const char *const kinds[] = {"map", "maps", NULL};
+    char *path = NULL;
+    Listing folders = nearby_folders(source, kinds);
+    for (int i = 0; !path && i < folders.count; i++)
+        path = infile_find(folders.names[i], name);
+    listing_release(&folders);
+    Listing files = !path && source->library ? folder_files_below(source->library) : (Listing){0};
+    for (int i = 0; !path && i < files.count; i++)
+        if (str_equal_any_case(path_last_component(files.names[i]), name))
+            path = text_copy(files.names[i]);
+    listing_release(&files);
     return path;
 }
 
@@ -93,17 +94,11 @@ static void read_map(Import *import, const char *path, ParTable *table)
     free(text);
 }
 
-/* Any folder in the name was on another machine. */
 static void read_named(Import *import, const char *name, ParTable *table)
 {
-    for (const char *at = name; *at; at++)
-        if (strchr("/\\:", *at))
-            name = at + 1;
-    const Source *source = &import->source;
-    char *file = text_format("%s%s", name, strchr(name, '.') ? "" : ".map");
-    char *path = source->name && !source->text ? find_near(source->name, file) : NULL;
-    if (!path && source->library)
-        path = infile_find_below(source->library, file);
+    char *file = nearby_file_name(name, ".map");
+    /* A listing only asks whether the entry opens, which it does without its map too. */
+    char *path = import->listing ? NULL : find_map(&import->source, file);
     if (path)
         read_map(import, path, table);
     else

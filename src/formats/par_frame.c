@@ -1,5 +1,6 @@
 /* Fractint spreads its frame over a 4:3 screen, or over a view window of any shape. Its imaginary
  * axis points up. */
+#include "base/memory.h"
 #include "base/str.h"
 #include "formats/par.h"
 #include "scene/view.h"
@@ -43,6 +44,9 @@ static bool read_centre(Import *import, Value value, double aspect, Scene *scene
     decimal_to_mpfr(unit, magnification);
     free(magnification);
     mpfr_ui_div(unit, 1, unit, MPFR_RNDN);
+    if (mpfr_signbit(unit))
+        degrees += 180;
+    mpfr_abs(unit, unit, MPFR_RNDN);
 
     double width = SCREEN_ASPECT / aspect / (across == 0 ? 1 : across);
     double lean = tan(skew * M_PI / 180);
@@ -158,16 +162,17 @@ static bool read_window(Import *import, Value value, double *aspect, Scene *scen
     return true;
 }
 
-bool par_read_frame(Import *import, const ParKeys *keys, Scene *scene)
+bool par_read_frame(Import *import, const ParKeys *keys, const char *usual_corners, Scene *scene)
 {
     double aspect = SCREEN_ASPECT;
     if (keys->window.text && !read_window(import, keys->window, &aspect, scene))
         return false;
-    char centred[] = "-2/2/-1.5/1.5";
-    char mandelbrot[] = "-2.5/1.5/-1.5/1.5";
     Value frame = keys->frame;
-    if (!frame.text)
-        frame = (Value){"corners", scene->julia_re || scene->power == 4 ? centred : mandelbrot, 1};
-    return strcmp(frame.name, "corners") == 0 ? read_corners(import, frame, aspect, scene)
-                                              : read_centre(import, frame, aspect, scene);
+    if (frame.text)
+        return strcmp(frame.name, "corners") == 0 ? read_corners(import, frame, aspect, scene)
+                                                  : read_centre(import, frame, aspect, scene);
+    char *corners = text_copy(usual_corners);
+    bool read = read_corners(import, (Value){"corners", corners, 1}, aspect, scene);
+    free(corners);
+    return read;
 }

@@ -13,13 +13,13 @@
 #define BY_COUNT (-1)       /* as a value of "inside" or "outside" */
 #define OLD_LOGMAP (-1)     /* a logarithm that may skip colours */
 #define AUTOMATIC_LOGMAP 2  /* or its negative: starts at the lowest count on the picture's edge */
-#define BARE_RESET 1730     /* the release that "reset" without a number stands for */
 #define LOGMAP_REVISED 2002 /* the release from which its first steps are one colour lower */
 
 typedef struct {
     int64_t inside, outside; /* a colour's index, or below 0 for a method */
     int64_t logmap;          /* 0 for none, 1 for a logarithm, N for one from N, -N for a root */
     int64_t release;
+    bool nearest; /* the inside is coloured by how near the orbit comes to 0 */
 } Choices;
 
 /* The words stand for -1, -2 and so on. Any other is as far below 0 as can be. */
@@ -43,21 +43,23 @@ static bool read_logmap(Import *import, Value value, int64_t *logmap)
     return initial || import_integer(import, value, INT32_MIN, INT32_MAX, logmap);
 }
 
-static bool read_choices(Import *import, const ParKeys *keys, Choices *choices)
+static bool read_choices(Import *import, const ParKeys *keys, const ParFormula *formula,
+                         const ParShading *shading, Choices *choices)
 {
     static const char *const insides[] = {"maxiter", NULL};
     static const char *const outsides[] = {"iter", "real", "imag", "mult", "summ", "atan", NULL};
-    *choices = (Choices){.inside = 1, .outside = BY_COUNT, .release = LOGMAP_REVISED};
-    if (keys->reset.name)
-        choices->release = keys->reset.text ? strtol(keys->reset.text, NULL, 10) : BARE_RESET;
-    /* Iterated Dynamics numbers its releases from 1.0 again. */
-    if (choices->release > 0 && choices->release < 1000)
-        choices->release = LOGMAP_REVISED;
+    *choices = (Choices){.inside = 1, .outside = BY_COUNT, .release = par_release(keys)};
     if (!read_method(import, keys->inside, insides, &choices->inside) ||
         !read_method(import, keys->outside, outsides, &choices->outside) ||
         !read_logmap(import, keys->logmap, &choices->logmap))
         return false;
-    if (choices->inside < BY_COUNT)
+    /* It shares the palette, which the other ways of colouring the outside replace. */
+    choices->nearest = !formula->tuned && choices->outside < 0 && shading->top == 0 &&
+                       (shading->sectors == 0 || shading->sectors == PAR_COLOURS) &&
+                       keys->inside.text && str_equal_any_case(keys->inside.text, "bof60");
+    if (choices->inside < 0 && shading->top != 0)
+        choices->inside = (int64_t)fmin(fmax(shading->top, 0), RING);
+    if (choices->inside < BY_COUNT && !choices->nearest)
         import_leave_out(import, "inside=%.40s", keys->inside.text);
     if (choices->outside < BY_COUNT - OUTSIDE_ANGLE) {
         import_leave_out(import, "outside=%.40s", keys->outside.text);
@@ -112,7 +114,7 @@ static int64_t end_of_band(const Logmap *map, int64_t first)
     return last;
 }
 
-static PaletteStop colour_at(const ParTable *table, int64_t index)
+PaletteStop par_colour(const ParTable *table, int64_t index)
 {
     return table->colours[index ? (index - 1) % RING + 1 : 0];
 }
@@ -127,14 +129,14 @@ static void use_logmap(const Logmap *map, const ParTable *table, double lead, Lo
     double offset = (double)map->start + lead - look->origin;
     look->period = overrun * curve(map, (double)map->span + 1);
     Palette *palette = &look->palette;
-    palette->stops[0] = colour_at(table, 1);
+    palette->stops[0] = par_colour(table, 1);
     palette->stops[0].position = 0;
     palette->stop_count = 1;
     for (int64_t first = 1, last = 0; first < map->span; first = last + 1) {
         last = end_of_band(map, first);
         double place = (curve(map, (double)first + offset) + curve(map, (double)last + offset)) / 2;
         PaletteStop *stop = &palette->stops[palette->stop_count++];
-        *stop = colour_at(table, logmap_index(map, first));
+        *stop = par_colour(table, logmap_index(map, first));
         stop->position = (float)(place / look->period);
     }
     PaletteStop *held = &palette->stops[palette->stop_count++];
@@ -142,15 +144,13 @@ static void use_logmap(const Logmap *map, const ParTable *table, double lead, Lo
     held->position = (float)(2 / (1 + overrun));
 }
 
-static void paint(Import *import, const Choices *choices, const ParTable *table, double radius,
+static void paint(Import *import, const Choices *choices, const ParTable *table, double lead,
                   Scene *scene)
 {
     Look *look = &scene->look;
     *look = import_plain_look();
-    double lead = import_count_lead(scene, radius);
     if (choices->outside < BY_COUNT) {
         look->outside = (OutsideStyle)(BY_COUNT - choices->outside);
-        scene->bailout = radius;
         lead = 0;
     }
     int64_t limit = scene->iterations ? (int64_t)scene->iterations : PAR_USUAL_LIMIT;
@@ -168,11 +168,13 @@ static void paint(Import *import, const Choices *choices, const ParTable *table,
         look->period = 0;
     }
     if (choices->outside >= 0) {
-        PaletteStop only = colour_at(table, choices->outside);
+        PaletteStop only = par_colour(table, choices->outside);
         gradient_from_table(&only, 1, &look->palette);
     }
+    if (choices->nearest)
+        look->inside = INSIDE_NEAREST;
     if (choices->inside >= BY_COUNT) {
-        PaletteStop inside = colour_at(table, choices->inside < 0 ? last_index : choices->inside);
+        PaletteStop inside = par_colour(table, choices->inside < 0 ? last_index : choices->inside);
         memcpy(look->inside_colour, inside.rgb, sizeof inside.rgb);
     }
 }
@@ -193,15 +195,29 @@ static bool lend_colours(Import *import, const ParKeys *keys, Choices *choices, 
     return choices->logmap || choices->outside != BY_COUNT;
 }
 
-bool par_read_look(Import *import, const ParKeys *keys, Scene *scene)
+bool par_read_look(Import *import, const ParKeys *keys, const ParFormula *formula, Scene *scene)
 {
     Choices choices;
     ParTable table;
+    ParShading shading;
     double square = 0;
-    if (!read_choices(import, keys, &choices) || !par_read_table(import, keys->colours, &table) ||
+    if (!par_read_shading(import, keys, formula, &shading) ||
+        !read_choices(import, keys, formula, &shading, &choices) ||
+        !par_read_table(import, keys->colours, &table) ||
         !import_real(import, keys->bailout, &square))
         return false;
-    if (scene && (table.count > 0 || lend_colours(import, keys, &choices, &scene->look, &table)))
-        paint(import, &choices, &table, square > 0 ? scene->bailout : USUAL_RADIUS, scene);
+    if (!scene)
+        return true;
+    if (table.count == 0 && !lend_colours(import, keys, &choices, &scene->look, &table) &&
+        shading.sectors == 0 && !choices.nearest)
+        return true;
+    double radius = square > 0 ? scene->bailout : USUAL_RADIUS;
+    /* A smooth count is on average half a step below the whole one. */
+    double lead = formula->tuned ? import_count_lead(scene, radius) : formula->extra_steps - 0.5;
+    if (formula->tuned && choices.outside < BY_COUNT)
+        scene->bailout = radius;
+    paint(import, &choices, &table, lead, scene);
+    if (choices.outside < 0 || shading.top != 0)
+        par_shade(&shading, formula, &table, scene);
     return true;
 }

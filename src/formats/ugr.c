@@ -94,5 +94,9 @@ static bool read_gradient(Import *import, Cursor body, void *palette)
 
 bool ugr_read(Import *import, char *text, Palette *palette)
 {
-    return entries_read(import, text, read_gradient, palette);
+    Blocks blocks;
+    bool read = blocks_index(import, text, &blocks) &&
+                entries_read(import, &blocks, read_gradient, palette);
+    blocks_release(&blocks);
+    return read;
 }

@@ -4,6 +4,7 @@
 #include "formats/gradient.h"
 #include "formats/text.h"
 #include "formats/xaos_palette.h"
+#include "formats/xpf_formulas.h"
 #include "scene/decimal.h"
 
 #include <ctype.h>
@@ -26,7 +27,7 @@ typedef struct {
 /* The last call of each command that shapes the picture. One that was never made has no name. */
 typedef struct {
     Call formula, view, angle, julia, seed, perturbation, plane, limit, bailout;
-    Call palette, outside, inside;
+    Call user_step, user_start, palette, outside, inside;
     int64_t shift; /* of the palette since it was made, in counts */
 } State;
 
@@ -36,6 +37,8 @@ static const struct {
     size_t offset; /* in State */
 } commands[] = {
     {"formula", 1, offsetof(State, formula)},
+    {"usrform", 1, offsetof(State, user_step)},
+    {"usrforminit", 1, offsetof(State, user_start)},
     {"view", 4, offsetof(State, view)},
     {"animateview", 4, offsetof(State, view)},
     {"morphview", 4, offsetof(State, view)},
@@ -60,19 +63,10 @@ static const struct {
 static const char harmless_commands[] =
     "initstate periodicity range fastmode fastrotate speedup maxstep rotationspeed cyclingspeed "
     "letterspersec usleep textsleep wait display zoomcenter stop smoothmorph color textposition "
-    "xtextpos ytextpos linekey clearline clearlines usrform usrforminit intcoloring outtcoloring";
+    "xtextpos ytextpos linekey clearline clearlines intcoloring outtcoloring";
 
 /* These do nothing when they are switched off. */
 static const char switches[] = "cycling autorotate fastjulia";
-
-static const struct {
-    const char *name;
-    Map map;
-} known_formulas[] = {
-    {"mandel", {2, FOLD_KEEP, FOLD_KEEP}},  {"mandel3", {3, FOLD_KEEP, FOLD_KEEP}},
-    {"mandel4", {4, FOLD_KEEP, FOLD_KEEP}}, {"mandel5", {5, FOLD_KEEP, FOLD_KEEP}},
-    {"mandel6", {6, FOLD_KEEP, FOLD_KEEP}}, {"mbar", {2, FOLD_KEEP, FOLD_NEGATE}},
-};
 
 /* Moves past a string, whose opening quote has been passed, and ends it. */
 static void cut_string(Cursor *cursor)
@@ -163,32 +157,90 @@ static bool run(Import *import, const Call *call, State *state)
     return true;
 }
 
-static bool read_formula(Import *import, const Call *call, Scene *scene)
+/* What the rest of the reader must know of the formula. */
+typedef struct {
+    const XaosFormula *row;
+    bool tuned; /* it is drawn with fatou's own radius, unless the file gives one */
+} Choice;
+
+static bool read_user_formula(Import *import, const State *state, Orbits orbits, Scene *scene)
 {
-    const char *name = call->name ? call->arguments[0] : "mandel";
-    for (size_t i = 0; i < COUNT_OF(known_formulas); i++)
-        if (strcmp(name, known_formulas[i].name) == 0 && import_map(scene, known_formulas[i].map))
-            return true;
-    return import_refuse(import, call->line, "the formula %.80s", name);
+    Value step = argument(&state->user_step, 0);
+    Value start = argument(&state->user_start, 0);
+    char *text = step.text ? xaos_expression(import, step) : text_copy("abs(z)^2 + c");
+    char *origin = NULL;
+    bool read = text != NULL;
+    if (read && start.text && *text_trim(start.text)) {
+        orbits.origin = origin = xaos_expression(import, start);
+        read = origin && (orbits.seeding == SEEDING_PARAMETER ||
+                          import_refuse(import, start.line, "a Julia set with usrformInit"));
+        orbits.re.text = orbits.im.text = NULL;
+    }
+    read = read && recipe_apply(import, &(Recipe){.step = text}, &orbits, scene);
+    free(origin);
+    free(text);
+    return read;
+}
+
+static bool read_orbits(Import *import, const State *state, const XaosFormula *row, Orbits *orbits)
+{
+    const char *julia = state->julia.name     ? state->julia.arguments[0]
+                        : row->opens_as_julia ? "#t"
+                                              : "#f";
+    if (!text_is_among(julia, "#t #f"))
+        return import_fail(import, state->julia.line, "julia: expected #t or #f");
+    bool is_julia = strcmp(julia, "#t") == 0;
+    Call point = is_julia ? state->seed : state->perturbation;
+    if (is_julia && !point.name)
+        point = (Call){"juliaseed", 1, 2, {(char *)row->seed[0], (char *)row->seed[1]}};
+    *orbits = (Orbits){.seeding = is_julia ? SEEDING_JULIA : SEEDING_PARAMETER,
+                       .origin = row->origin,
+                       .re = argument(&point, 0),
+                       .im = argument(&point, 1),
+                       .limit = USUAL_RADIUS * USUAL_RADIUS,
+                       .line = state->formula.line};
+    return import_real(import, argument(&state->bailout, 0), &orbits->limit);
+}
+
+static bool read_formula(Import *import, const State *state, Choice *choice, Scene *scene)
+{
+    const char *name = state->formula.name ? state->formula.arguments[0] : "mandel";
+    const XaosFormula *row = choice->row = xaos_formula_find(name);
+    if (!row)
+        return import_refuse(import, state->formula.line, "the formula %.80s", name);
+    Orbits orbits = {0};
+    double point[2] = {0};
+    if (!read_orbits(import, state, row, &orbits) || !import_real(import, orbits.re, &point[0]) ||
+        !import_real(import, orbits.im, &point[1]))
+        return false;
+    if (!row->recipe.step)
+        return read_user_formula(import, state, orbits, scene);
+    bool is_julia = orbits.seeding == SEEDING_JULIA;
+    choice->tuned =
+        (is_julia || (point[0] == 0 && point[1] == 0)) && recipe_try_tuned(row->recipe.step, scene);
+    if (!choice->tuned)
+        return recipe_apply(import, &row->recipe, &orbits, scene);
+    if (state->bailout.name)
+        import_bailout(import, sqrt(fmax(orbits.limit, 0)), scene);
+    return !is_julia || import_julia(import, orbits.re, orbits.im, scene);
 }
 
 static bool read_plane(Import *import, const State *state, Scene *scene)
 {
-    static const char *const planes[] = {"mu",       "1/mu",         "1/(mu+0.25)",   "lambda",
-                                         "1/lambda", "1/(lambda-1)", "1/(mu-1.40115)"};
+    /* Its mu, 1/mu, 1/(mu+0.25), lambda, 1/lambda, 1/(lambda-1) and 1/(mu-1.40115). */
+    static const char *const planes[] = {NULL,
+                                         "1/pixel",
+                                         "1/pixel + 0.25",
+                                         "pixel/2 - pixel^2/4",
+                                         "1/(2*pixel) - 1/(2*pixel)^2",
+                                         "1/4 - 1/(2*pixel)^2",
+                                         "1/pixel - 1.40115"};
     int64_t plane = 0;
-    if (!import_integer(import, argument(&state->plane, 0), 0, COUNT_OF(planes) - 1, &plane))
+    Value value = argument(&state->plane, 0);
+    if (!import_integer(import, value, 0, COUNT_OF(planes) - 1, &plane))
         return false;
-    if (plane != 0)
-        return import_refuse(import, state->plane.line, "plane %d (%s)", (int)plane, planes[plane]);
-
-    const char *julia = state->julia.name ? state->julia.arguments[0] : "#f";
-    if (strcmp(julia, "#t") == 0)
-        return import_julia(import, argument(&state->seed, 0), argument(&state->seed, 1), scene);
-    if (strcmp(julia, "#f") != 0)
-        return import_fail(import, state->julia.line, "julia: expected #t or #f");
-    return import_zero_start(import, argument(&state->perturbation, 0),
-                             argument(&state->perturbation, 1));
+    value.text = (char *)planes[plane];
+    return import_setting(import, value, "plane", scene);
 }
 
 /* The picture is the smallest that holds the box. */
@@ -210,13 +262,13 @@ static bool fit_box(Import *import, int line, char *const sides[2], Scene *scene
     return fitted;
 }
 
-static bool read_view(Import *import, const State *state, Scene *scene)
+static bool read_view(Import *import, const State *state, const XaosFormula *row, Scene *scene)
 {
     Call view = state->view;
     if (!view.name) {
-        bool mandel = strcmp(state->formula.arguments[0], "mandel") == 0;
-        bool mbar = strcmp(state->formula.arguments[0], "mbar") == 0;
-        view = (Call){"view", 1, 4, {mandel ? "-0.75" : "0", "0", "2.5", mbar ? "3.5" : "2.5"}};
+        view = (Call){.name = "view", .line = 1, .count = COUNT_OF(row->view)};
+        for (int i = 0; i < view.count; i++)
+            view.arguments[i] = (char *)row->view[i];
     }
     char *sides[2] = {NULL, NULL};
     double angle = 0;
@@ -230,15 +282,6 @@ static bool read_view(Import *import, const State *state, Scene *scene)
     free(sides[0]);
     free(sides[1]);
     return read;
-}
-
-static bool read_limits(Import *import, const State *state, Scene *scene)
-{
-    double square = scene->bailout * scene->bailout;
-    if (!import_real(import, argument(&state->bailout, 0), &square))
-        return false;
-    import_bailout(import, sqrt(fmax(square, 0)), scene);
-    return import_limit(import, argument(&state->limit, 0), USUAL_LIMIT, scene);
 }
 
 /* `lead` is our count where XaoS's is 0. */
@@ -286,7 +329,7 @@ static bool read_seeded_colours(Import *import, const State *state, double lead,
     return true;
 }
 
-static bool read_look(Import *import, const State *state, Scene *scene)
+static bool read_look(Import *import, const State *state, Choice choice, Scene *scene)
 {
     enum { BY_COUNT = 0, SMOOTH = 9 };
     int64_t outside = BY_COUNT;
@@ -303,9 +346,11 @@ static bool read_look(Import *import, const State *state, Scene *scene)
             import_leave_out(import, "the command shiftpalette");
         return true;
     }
-    /* Smoothing adds a fraction to its count, a half on average. */
-    double lead = import_count_lead(scene, state->bailout.name ? scene->bailout : USUAL_RADIUS) -
-                  (outside == SMOOTH ? 0.5 : 0);
+    /* A smooth count is on average half a step below the whole one, and its smoothing adds that. */
+    double radius = state->bailout.name ? scene->bailout : USUAL_RADIUS;
+    double lead =
+        choice.tuned ? import_count_lead(scene, radius) : choice.row->recipe.tests_first - 0.5;
+    lead -= outside == SMOOTH ? 0.5 : 0;
     return strcmp(state->palette.name, "palettecolors") == 0
                ? read_listed_colours(import, state, lead, &scene->look)
                : read_seeded_colours(import, state, lead, scene);
@@ -322,7 +367,9 @@ bool xpf_read(Import *import, char *text, Scene *scene)
     }
     if (!state.view.name && !state.formula.name)
         return import_fail(import, cursor.line, "the file ends without a formula or a view");
-    return read_formula(import, &state.formula, scene) && read_plane(import, &state, scene) &&
-           read_view(import, &state, scene) && read_limits(import, &state, scene) &&
-           read_look(import, &state, scene);
+    Choice choice = {0};
+    return read_formula(import, &state, &choice, scene) && read_plane(import, &state, scene) &&
+           read_view(import, &state, choice.row, scene) &&
+           import_limit(import, argument(&state.limit, 0), USUAL_LIMIT, scene) &&
+           read_look(import, &state, choice, scene);
 }

@@ -22,7 +22,7 @@ typedef struct {
     float stripes, traps;
     OutsideStyle outside;
     int64_t limit;
-    bool inside_orbit;
+    InsideStyle inside;
     Rgb inside_colour;
     float shift;
     Halo halo;
@@ -121,6 +121,11 @@ KERNEL_FN Rgb layer_orbit(const Layers *layers, float position, const Detail *de
 
 KERNEL_FN Rgb layer_inside(const Layers *layers, const Detail *detail)
 {
+    if (layers->inside == INSIDE_FLAT)
+        return layers->inside_colour;
+    if (layers->inside == INSIDE_NEAREST)
+        return ramp_colour(&layers->ramp,
+                           ramp_position(&layers->ramp, inside_nearest_count(detail)));
     float position =
         layers->shift +
         INSIDE_TURNS * at_most(at_least(detail->closest, -INSIDE_DEEPEST), INSIDE_DEEPEST);

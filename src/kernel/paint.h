@@ -107,7 +107,7 @@ KERNEL_FN Rgb shade_details(const PaintJob *job, PaintCell cell)
     size_t index = cell_index(job, cell.x, cell.y);
     const Detail *detail = &job->details[index];
     if (!count_escaped(job->counts[index]))
-        return layers->inside_orbit ? layer_inside(layers, detail) : layers->inside_colour;
+        return layer_inside(layers, detail);
     Count count = outside_count(layers->outside, job->counts[index], detail, layers->limit);
     Rgb colour = layer_orbit(layers, ramp_position(&layers->ramp, count), detail);
     colour = layer_relief(layers, colour, gradient_from_detail(detail, job->step));

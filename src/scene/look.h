@@ -14,8 +14,6 @@ typedef enum {
     MAPPING_HISTOGRAM, /* the share of the view that has a lower count; ignores the period */
 } Mapping;
 
-typedef enum { INSIDE_FLAT, INSIDE_ORBIT } InsideStyle;
-
 typedef struct {
     Palette palette;
     Mapping mapping;

@@ -31,13 +31,13 @@ static const char *trap_name(int index)
 
 static const char *outside_name(int index)
 {
-    static const char *const names[] = {"smooth", "real", "imag", "ratio", "sum", "angle"};
+    static const char *const names[] = {"smooth", "real", "imag", "ratio", "sum", "angle", "turn"};
     return (size_t)index < COUNT_OF(names) ? names[index] : NULL;
 }
 
 static const char *inside_name(int index)
 {
-    static const char *const names[] = {"flat", "orbit"};
+    static const char *const names[] = {"flat", "orbit", "nearest"};
     return (size_t)index < COUNT_OF(names) ? names[index] : NULL;
 }
 

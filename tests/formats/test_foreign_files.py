@@ -71,31 +71,34 @@ KFR = CLEAN["a.kfr"]
 
 
 @pytest.mark.parametrize("name, text, cause", [
-    ("a.kfr", KFR + "FractalType: 2\n", "line 6: the formula Buffalo"),
-    ("a.kfr", KFR + "FractalType: 77\n", "FractalType 77"),
-    ("a.kfr", KFR + "FractalType: 1\nPower: 3\n", "Burning Ship of power 3"),
-    ("a.kfr", KFR + "Power: 9\n", "power 9"),
-    ("a.kfr", KFR + "UseHybridFormula: 1\n", "hybrid"),
-    ("a.kfr", KFR + "SeedI: 0.1\n", "SeedI"),
+    ("a.kfr", KFR + "FractalType: 103\n", "line 6: the formula of FractalType 103"),
+    ("a.kfr", KFR + "FractalType: 100\nPower: 4\n", "FractalType 100 and Power 4"),
+    ("a.kfr", KFR + "UseHybridFormula: 1\n", "no HybridFormula"),
+    ("a.kfr", KFR + "UseHybridFormula: 1\nHybridFormula: 1/1|0,0,0,0,2,1,0\n", "no group"),
+    ("a.kfr", KFR + "UseHybridFormula: 1\nHybridFormula: 0/1" + "|0,0,0,0,2,1;0,0,0,0,3,1" * 60,
+     "characters"),
     ("a.kfr", KFR.replace("1.03", "1,03"), "line 2: Im"),
     ("a.kfr", KFR.replace("5,6,", "5,"), "line 5: Colors"),
     ("a.kfr", "Re: 1\nIm: 0\n", "Zoom"),
-    ("a.f3.toml", "[[formula]]\nabs_x = true\n", "line 1: the formula with abs_x"),
-    ("a.f3.toml", "[[formula]]\n[[formula]]\npower = 3\n", "line 2: a hybrid"),
-    ("a.f3.toml", '[[formula]]\nopcodes = "sqr absx absy add"\n', "sqr absx absy add"),
-    ("a.f3.toml", '[[formula]]\nopcodes = "absx absy mul add"\n', "absx absy mul add"),
+    ("a.f3.toml", "[[formula]]\n" * 32 + "[[formula]]\npower = 3\n", "line 33: a hybrid of over"),
+    ("a.f3.toml", '[[formula]]\nopcodes = "sqr exp add"\n', 'line 2: the opcode "exp"'),
+    ("a.f3.toml", '[[formula]]\nopcodes = "sqr"\n', "must be add"),
+    ("a.f3.toml", f'[[formula]]\nopcodes = "{"absx store negx mul " * 15} add"', "characters"),
     ("a.f3.toml", '[location]\nzoom = "0"\n', "line 2: location.zoom"),
     ("a.f3.toml", '[location]\nzoom = "1', "line 2"),
     ("a.toml", '[package]\nname = "x"\n', "neither"),
-    ("a.xpf", "(initstate)\n(formula 'magnet)", "line 2: the formula magnet"),
-    ("a.xpf", "(plane 3)(view 0 0 1 1)", "lambda"),
-    ("a.xpf", "(perturbation 0 0.1)(view 0 0 1 1)", "perturbation"),
+    ("a.xpf", "(initstate)\n(formula 'novel)", "line 2: the formula novel"),
+    ("a.xpf", '(formula \'user)(usrform "rand(z)")', "the name rand in usrform"),
+    ("a.xpf", '(formula \'user)(usrform "z^2+)")', "usrform: column 5"),
+    ("a.xpf", f'(formula \'user)(usrform "{"sqr(" * 40}z{")" * 40}")', "characters"),
+    ("a.xpf", f'(formula \'user)(usrform "{"(" * 9000}")', "deep"),
     ("a.xpf", "(initstate)\n(view 0 0 1", "line 2: the command has no closing"),
     ("a.xpf", "(view 0 0 1 0)", "line 1: view"),
-    ("a.par", "a {\ntype=lambda }", "line 2: the formula type=lambda"),
-    ("a.par", "a { params=0.1/0 }", "starting point"),
-    ("a.par", "a { initorbit=0.1/0 }", "initorbit"),
-    ("a.par", "a { reset invert=1/0/0 }", "invert"),
+    ("a.par", "a {\ntype=lyapunov }", "line 2: the formula type=lyapunov"),
+    ("a.par", "a { type=formula }", "needs a formulaname"),
+    ("a.par", "a { type=formula formulaname=b formulafile=c.frm }", "b of c.frm was not found"),
+    ("a.par", "a { type=lambda bailoutest=xor }", "xor"),
+    ("a.frm", "\n\na { z = pixel:\n z = z + rand, |z| < 4 }", "random numbers"),
     ("a.par", "a { corners=0/1/0/1\n 25 }", "line 2"),
     ("a.par", "a { corners=0/0/0/1 }", "no area"),
     ("a.par", "a { colors=000<300>zzz }", "256 colours"),
@@ -103,7 +106,7 @@ KFR = CLEAN["a.kfr"]
     ("a.map", "0 0 0\n", "--palette"),
     ("a.kfr", " \n", "empty"),
     ("a.jpg", "\0", "not UTF-8 text"),
-])
+], ids=lambda value: value[-30:])
 def test_refusals_name_the_file_and_the_cause(fatou, name, text, cause):
     result = show(fatou, name, text, status=2)
     assert name in result.stderr and cause in result.stderr
@@ -179,10 +182,10 @@ def test_fraktaler_3_sampling(fatou):
 
 
 def test_entries(fatou):
-    text = ("comment { x }\nfirst one { maxiter=11 }\nbroken { maxiter=5\nodd { type=newton }\n"
+    text = ("comment { x }\nfirst one { maxiter=11 }\nbroken { maxiter=5\nodd { type=plasma }\n"
             "first one { maxiter=22 }\nfrm:f { z = z }\n")
     listing = show(fatou, "a.par", text, status=2).stderr
-    assert all(word in listing for word in ("first one", "broken", "newton", "4 entries"))
+    assert all(word in listing for word in ("first one", "broken", "plasma", "4 entries"))
     assert fatou.scene("a.par", "--entry=FIRST ONE")["iterations"] == 11
     assert fatou.scene("a.par", "--entry=first one#2")["iterations"] == 22
     assert "first one" in fatou("show", "a.par", "--entry=absent", status=2).stderr

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "formats/scene_toml.h"
+#include "scene/scene_formula.h"
 #include "scene/settings.h"
 
 #include <stdio.h>
@@ -42,11 +43,14 @@ static void check_palette(const Palette *palette)
 static void check_scene(const Scene *scene)
 {
     check_palette(&scene->look.palette);
+    Error err = {0};
+    if (!scene_check(scene, &err))
+        return;
     char *text = scene_to_toml(scene);
     Scene again = {0};
-    Error err = {0};
     require(scene_from_toml(text, strlen(text), &again, &err), err.message);
     require(scene_same_view(scene, &again), "the saved view differs");
+    require(scene_same_formula(scene, &again), "the saved formula differs");
     scene_release(&again);
     free(text);
 }

@@ -1,0 +1,2 @@
+One (XAXIS) { z = pixel:
+  z = sqr(z) + pixel, |z| <= 4 }
