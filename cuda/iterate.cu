@@ -1,5 +1,6 @@
-/* Runs the kernels of walk.cuh, a slice at a time. */
+/* Runs the kernels of walk.cuh, or a typed formula's, a slice at a time. */
 #include "iterate.cuh"
+#include "typed.cuh"
 
 #include <algorithm>
 
@@ -8,7 +9,8 @@ struct Iterator {
     Job job;
     const WalkKernel *kernel;
     unsigned resident_blocks; /* of `kernel` */
-    unsigned blocks;
+    TypedKernels *typed;      /* null until a job has a program */
+    unsigned blocks, threads;
     Pass pass;
     Counter *counters; /* two sets, which jobs use in turn */
     Buffer slots;
@@ -28,6 +30,7 @@ constexpr double MOST_PROGRESS = 0.99;
 void destroy(Iterator *iterator)
 {
     Device *device = &cuda_enter(&iterator->device->base)->base;
+    typed_kernels_destroy(iterator->typed);
     buffer_release(device, &iterator->slots);
     cudaFree(iterator->counters);
     cudaFreeHost(iterator->report);
@@ -73,46 +76,82 @@ bool choose_kernel(Iterator *iterator, Error *err)
     return true;
 }
 
-bool begin(Iterator *iterator, const Job *job, Error *err)
+bool size_grid(Iterator *iterator, unsigned resident_blocks, unsigned threads, size_t slot_bytes,
+               Error *err)
 {
-    Device *device = &cuda_enter(&iterator->device->base)->base;
-    iterator->job = *job;
-    if (!choose_kernel(iterator, err))
-        return false;
-    unsigned samples = job_sample_count(job);
+    unsigned samples = job_sample_count(&iterator->job);
     /* Every counter needs a warp. */
-    iterator->blocks = std::max(
-        std::min(iterator->resident_blocks, cuda_blocks(samples, iterator->kernel->threads)),
-        cuda_blocks(COUNTERS * WARP, iterator->kernel->threads));
-    if (!buffer_reserve(device, &iterator->slots, iterator->kernel->slot_bytes * iterator->blocks,
+    iterator->blocks = std::max(std::min(resident_blocks, cuda_blocks(samples, threads)),
+                                cuda_blocks(COUNTERS * WARP, threads));
+    iterator->threads = threads;
+    if (!buffer_reserve(&iterator->device->base, &iterator->slots, slot_bytes * iterator->blocks,
                         err))
         return false;
     iterator->pass.tiles = samples / WARP;
     iterator->pass.slots = iterator->slots.data;
-    iterator->pass.resuming = false;
     return true;
+}
+
+bool begin(Iterator *iterator, const Job *job, Error *err)
+{
+    CudaDevice *device = cuda_enter(&iterator->device->base);
+    iterator->job = *job;
+    iterator->pass.resuming = false;
+    iterator->report->lost = 0;
+    if (job->program && !iterator->typed)
+        iterator->typed = typed_kernels_create(device, err);
+    if (job->program)
+        return iterator->typed != nullptr;
+    return choose_kernel(iterator, err) &&
+           size_grid(iterator, iterator->resident_blocks, iterator->kernel->threads,
+                     iterator->kernel->slot_bytes, err);
+}
+
+/* It takes a step of its own, so that the wait does not count as iterating. */
+bool await_typed_kernel(Iterator *iterator, double budget_ms, TypedKernel *kernel, Slice *slice,
+                        Error *err)
+{
+    const Program *program = iterator->job.program;
+    if (!typed_kernel_find(iterator->typed, program, budget_ms, kernel, &slice->compiling, err))
+        return false;
+    if (slice->compiling || iterator->pass.resuming)
+        return true;
+    auto multiprocessors = static_cast<unsigned>(iterator->device->multiprocessors);
+    return size_grid(iterator, kernel->blocks_a_multiprocessor * multiprocessors, kernel->threads,
+                     kernel->slot_bytes, err);
 }
 
 bool step(Iterator *iterator, double budget_ms, Slice *slice, Error *err)
 {
     CudaDevice *device = cuda_enter(&iterator->device->base);
+    const Job *job = &iterator->job;
     Pass *pass = &iterator->pass;
+    TypedKernel typed = {};
+    *slice = {};
+    if (job->program && !await_typed_kernel(iterator, budget_ms, &typed, slice, err))
+        return false;
+    if (slice->compiling)
+        return true;
     if (!pass->resuming)
         std::swap(pass->counters, pass->spare_counters);
     pass->cycles = static_cast<unsigned>(
         std::clamp(budget_ms, SHORTEST_SLICE_MS, LONGEST_SLICE_MS) * device->kilohertz);
-    *iterator->report = {};
-    if (!cuda_ok(iterator->kernel->launch(&iterator->job, *pass, iterator->blocks, device->stream),
-                 "iterating", err) ||
-        !cuda_ok(cudaStreamSynchronize(device->stream), "iterating", err))
+    *iterator->report = {0, 0, iterator->report->lost, 0};
+    bool launched =
+        job->program
+            ? typed_kernel_launch(iterator->typed, typed, job, *pass, iterator->blocks, err)
+            : cuda_ok(iterator->kernel->launch(job, *pass, iterator->blocks, device->stream),
+                      "iterating", err);
+    if (!launched || !cuda_ok(cudaStreamSynchronize(device->stream), "iterating", err))
         return false;
     pass->resuming = true;
 
     Report report = *iterator->report;
     slice->finished = !report.unfinished;
     slice->starved = report.starved != 0;
+    slice->lost = report.lost != 0;
     /* The last tiles to be drawn are still being worked on. */
-    double in_hand = static_cast<double>(iterator->blocks) * iterator->kernel->threads / WARP;
+    double in_hand = static_cast<double>(iterator->blocks) * iterator->threads / WARP;
     slice->progress =
         slice->finished ? 1 : std::clamp((report.tile - in_hand) / pass->tiles, 0.0, MOST_PROGRESS);
     return true;

@@ -16,9 +16,9 @@ struct Counter {
     alignas(128) unsigned tickets;
 };
 
-/* In the host's memory. Only warps that stop early write to it. */
+/* In the host's memory. Only warps that stop early or lose a sample write to it. */
 struct Report {
-    unsigned unfinished, starved;
+    unsigned unfinished, starved, lost;
     unsigned tile; /* that one of them had reached */
 };
 

@@ -197,11 +197,13 @@ static bool is_settled(double x, double y)
     return true;
 }
 
-static bool render_classic(SelftestRig *rig, Count *counts, uint8_t *pixels, Error *err)
+static bool render_classic(SelftestRig *rig, const char *formula, Count *counts, uint8_t *pixels,
+                           Error *err)
 {
     Scene scene = scene_default();
     Engine *engine = NULL;
-    if (preset_load("classic", &scene, err))
+    if (preset_load("classic", &scene, err) &&
+        setting_parse(setting_find("formula"), &scene, formula, err))
         engine =
             engine_create(&(EngineDesc){.device = rig->device, .precision = rig->precision}, err);
     scene.width = scene.height = RENDER_SIDE;
@@ -215,11 +217,11 @@ static bool render_classic(SelftestRig *rig, Count *counts, uint8_t *pixels, Err
     return ok;
 }
 
-static bool check_render(SelftestRig *rig, Error *err)
+static bool check_classic(SelftestRig *rig, const char *formula, Error *err)
 {
     Count counts[RENDER_SIDE * RENDER_SIDE];
     uint8_t pixels[RENDER_SIDE * RENDER_SIDE][4];
-    if (!render_classic(rig, counts, pixels[0], err))
+    if (!render_classic(rig, formula, counts, pixels[0], err))
         return false;
     int right = 0;
     int sides_differ = 0;
@@ -243,6 +245,17 @@ static bool check_render(SelftestRig *rig, Error *err)
     return right == (int)COUNT_OF(counts);
 }
 
+static bool check_render(SelftestRig *rig, Error *err)
+{
+    return check_classic(rig, "mandelbrot", err);
+}
+
+/* On a GPU, the driver compiles it. */
+static bool check_typed(SelftestRig *rig, Error *err)
+{
+    return check_classic(rig, "z*z + c", err);
+}
+
 typedef struct {
     const char *name;
     bool (*run)(SelftestRig *rig, Error *err); /* false, with no error, is a mismatch */
@@ -253,7 +266,7 @@ static const Check checks[] = {
     {"add", check_short_add, false},    {"long add", check_long_add, false},
     {"scatter", check_scatter, false},  {"gather", check_gather, false},
     {"spectrum", check_spectrum, true}, {"round trip", check_round_trip, true},
-    {"render", check_render, false},
+    {"render", check_render, false},    {"typed", check_typed, false},
 };
 
 static bool run_check(SelftestRig *rig, const Check *check, const Error *no_fourier)
@@ -299,7 +312,8 @@ const Command selftest_command = {
     .usage = "[options]",
     .summary = "check that a device computes correctly",
     .description = "Adds vectors, scatters and gathers, takes Fourier transforms and draws a small "
-                   "picture, and compares each with the known answer. Any mismatch gives status 1.",
+                   "picture, by the tuned loops and by a typed formula, and compares each with the "
+                   "known answer. Any mismatch gives status 1.",
     .takes_device = true,
     .run = run,
 };

@@ -80,6 +80,12 @@ typedef enum {
     FATE_STARVED, /* as in Slice */
 } SampleFate;
 
+/* For any but FATE_ESCAPED. */
+static inline Count fate_count(SampleFate fate)
+{
+    return fate == FATE_INSIDE ? COUNT_INSIDE : fate == FATE_LOST ? COUNT_LOST : COUNT_UNDECIDED;
+}
+
 /* The first variables of every program, which an exit to STAGE_DONE leaves for the Field. An
  * escaped sample's smooth count is its steps plus its fraction, which must be within 256 of 0. */
 enum {

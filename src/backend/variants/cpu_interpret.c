@@ -51,10 +51,6 @@ static void write_details(const Run *run, const int *sources, int v, Mask lanes)
 
 static void write_results(const Run *run, const int *sources, const LaneSet *lanes)
 {
-    static const Count unescaped[] = {[FATE_INSIDE] = COUNT_INSIDE,
-                                      [FATE_UNDECIDED] = COUNT_UNDECIDED,
-                                      [FATE_LOST] = COUNT_LOST,
-                                      [FATE_STARVED] = COUNT_UNDECIDED};
     const Register *registers = run->registers;
     Count *counts = run->pass->job.field.counts;
     uint32_t *efforts = run->pass->job.efforts;
@@ -71,7 +67,7 @@ static void write_results(const Run *run, const int *sources, const LaneSet *lan
                 (((Count)(*high)[lane] << STEPS_LOW_BITS) + (*low)[lane]) * COUNT_ONE +
                 fractions[lane];
         FOR_LANES (lane, mask_but(lanes->vectors[v], escaped))
-            counts[(*slots)[lane]] = unescaped[(*fates)[lane]];
+            counts[(*slots)[lane]] = fate_count((SampleFate)(*fates)[lane]);
         if (lanes->vectors[v] & wholes_mask(*fates == FATE_STARVED))
             atomic_store(&run->pass->starved, true);
         if (lanes->vectors[v] & wholes_mask(*fates == FATE_LOST))
