@@ -163,6 +163,7 @@ static Layers layers_of(const Look *look, Ramp ramp, uint64_t limit)
         .outline_colour = linear_colour(look->outline_colour),
         .stripes = (float)look->stripes,
         .traps = (float)look->traps,
+        .roots = (float)look->roots,
         .outside = look->outside,
         .limit = (int64_t)limit,
         .inside = look->inside,

@@ -19,7 +19,7 @@ typedef struct {
     float relief_height; /* of one iteration */
     float outline, outline_width;
     Rgb outline_colour;
-    float stripes, traps;
+    float stripes, traps, roots;
     OutsideStyle outside;
     int64_t limit;
     InsideStyle inside;
@@ -133,6 +133,25 @@ KERNEL_FN Rgb layer_inside(const Layers *layers, const Detail *detail)
     /* Squared, to stand apart from the same colours outside. */
     Rgb deep = rgb_of(colour.r * colour.r, colour.g * colour.g, colour.b * colour.b);
     return rgb_screen(layers->inside_colour, rgb_scale(deep, INSIDE_BRIGHTNESS));
+}
+
+/* Roots on one circle are spread evenly over the palette, and a doubling of 1 + |z| moves on by the
+ * golden section. The angle of a root at 0 is noise. */
+#define ROOT_TURNS_A_DOUBLING 0.382F
+#define ROOT_AT_ZERO 0.02F
+#define ROOT_SHADOW 0.45F
+
+/* `position` is the count's in the palette, and shows as waves of shadow. */
+KERNEL_FN Rgb layer_root(const Layers *layers, Rgb colour, float position, const Detail *detail)
+{
+    float modulus = -detail->modulus;
+    if (!(modulus > 0 && layers->roots > 0))
+        return colour;
+    float turns = modulus > ROOT_AT_ZERO ? detail->angle : 0;
+    Rgb root = ramp_colour(&layers->ramp,
+                           layers->shift + turns + ROOT_TURNS_A_DOUBLING * log2f(1 + modulus));
+    root = rgb_shadowed(root, ROOT_SHADOW * 0.5F * (1 - COS_TURNS(position)));
+    return rgb_mix(colour, root, layers->roots);
 }
 
 #define GLOW_WHITE_REMOVED 0.75F /* a white glow looks like fog */

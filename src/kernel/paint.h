@@ -107,9 +107,10 @@ KERNEL_FN Rgb shade_details(const PaintJob *job, PaintCell cell)
     size_t index = cell_index(job, cell.x, cell.y);
     const Detail *detail = &job->details[index];
     if (!count_escaped(job->counts[index]))
-        return layer_inside(layers, detail);
+        return layer_root(layers, layer_inside(layers, detail), 0.5F, detail);
     Count count = outside_count(layers->outside, job->counts[index], detail, layers->limit);
-    Rgb colour = layer_orbit(layers, ramp_position(&layers->ramp, count), detail);
+    float position = ramp_position(&layers->ramp, count);
+    Rgb colour = layer_root(layers, layer_orbit(layers, position, detail), position, detail);
     colour = layer_relief(layers, colour, gradient_from_detail(detail, job->step));
     return layer_outline(layers, colour, detail, job->step);
 }

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "lower/orbit_test.h"
+#include "lower/quadratic.h"
 #include "lower/traits.h"
 
 #include <stdlib.h>
@@ -14,9 +15,10 @@
 #define LONGEST_BATCH 32
 #define SHORTER_BATCH 4
 #define MOST_SINGLE_ROUNDS 4
-/* As in kernel/walk/params.h. */
+/* As in kernel/walk/params.h and outcome.h. */
 #define CYCLE_SHARE (1.0 / 1024)
 #define CYCLE_COARSEST_STEP 1e-2
+#define DETAILED_STEPS 896
 #define EXACT_RETURN 0x1p-100
 
 typedef struct {
@@ -30,6 +32,7 @@ typedef struct {
     CxVariable *checkpoints; /* earlier states, for Brent's cycle detection */
     CxVariable total;        /* of z since then */
     Variable terms;
+    Variable known_inside; /* for samples that go on only for their details; -1 if none do */
     int ended, in_cycle, undecided; /* stages */
 } Loop;
 
@@ -62,13 +65,18 @@ static int rounds_within(int budget, int cost, int most)
     return rounds;
 }
 
-static bool escapes_for_good(const Formula *formula, const Job *job, double converge)
+/* 0 unless the whole test is that |z| is within this. */
+static double sole_radius(const Formula *formula, const Job *job, double converge)
 {
-    double radius = formula_has_own_test(formula) ? formula->own_radius : job->bailout;
+    return formula_has_own_test(formula) ? formula->own_radius : converge > 0 ? 0 : job->bailout;
+}
+
+static bool escapes_for_good(const Formula *formula, const Job *job, double radius)
+{
     double reach = 0.5 * (hypot(job->right.x, job->right.y) * job->lattice.width +
                           hypot(job->up.x, job->up.y) * job->lattice.height);
     double centre = hypot(job->origin.x, job->origin.y);
-    return radius > 0 && converge == 0 &&
+    return radius > 0 &&
            formula_escapes_for_good(formula, radius, fmax(centre - reach, 0), centre + reach);
 }
 
@@ -111,7 +119,12 @@ static void end_main_stage(Loop *loop, int stage, Value began)
 {
     Builder *b = loop->b;
     Value steps = variable_get(b, RESULT_STEPS_LOW);
-    stage_leave_if(b, has_returned(loop), loop->in_cycle);
+    Value inside = has_returned(loop);
+    if (loop->known_inside >= 0)
+        inside = op_or(b, inside,
+                       op_and(b, variable_get(b, loop->known_inside),
+                              op_less(b, op_int(b, DETAILED_STEPS), steps)));
+    stage_leave_if(b, inside, loop->in_cycle);
     stage_leave_if(b, op_not(b, steps_remain(b, loop->job, 1)), loop->undecided);
     /* Whenever the steps reach another power of two. */
     keep_checkpoint(loop, op_less(b, began, op_xor(b, began, steps)));
@@ -188,13 +201,27 @@ static void write_steps(Loop *loop, bool converges)
     write_single_steps(loop, next, 1, false);
 }
 
+static void prove_inside(Loop *loop, double radius)
+{
+    Builder *b = loop->b;
+    Value inside = radius > 0 ? quadratic_stays(&loop->orbit, radius) : op_bool(b, false);
+    loop->known_inside = -1;
+    if (!loop->job->detail.wanted) {
+        stage_leave_if(b, inside, loop->in_cycle);
+    } else if (!value_is(b, inside, false)) {
+        loop->known_inside = variable_new(b, TYPE_BOOL);
+        variable_set(b, loop->known_inside, inside);
+    }
+}
+
 Program *lower_direct(const Formula *formula, const Job *job, double converge)
 {
     if (formula_has_own_test(formula))
         converge = 0;
+    double radius = sole_radius(formula, job, converge);
     Builder *b = builder_create(job->float_bits, job->detail.wanted);
     Loop loop = {b, formula, job, orbit_code_begin(b, formula, job),
-                 .escapes_for_good = escapes_for_good(formula, job, converge)};
+                 .escapes_for_good = escapes_for_good(formula, job, radius)};
     loop.test = orbit_test_begin(&loop.orbit, job, converge);
     loop.tolerance = op_uniform(b, cycle_tolerance(formula, job, converge));
     loop.checkpoints = memory_zeroed((size_t)formula->state_count, sizeof *loop.checkpoints);
@@ -207,7 +234,9 @@ Program *lower_direct(const Formula *formula, const Job *job, double converge)
     loop.undecided = stage_new(b);
     keep_checkpoint(&loop, op_bool(b, true));
     stats_begin(b);
+    stats_add_first(b, job, orbit_code_state(&loop.orbit, 0).at);
 
+    prove_inside(&loop, radius);
     bool converges = false;
     for (int i = 0; i < loop.test.cause_count; i++)
         converges |= loop.test.causes[i].kind == CAUSE_FALLING;

@@ -92,6 +92,12 @@ static void take_in(Builder *b, DetailSpec spec, Cx z, Value share)
     average_in(b, DETAIL(trap), op_div(b, width, op_fma(b, miss, miss, width)), weight);
 }
 
+void stats_add_first(Builder *b, const Job *job, Cx z)
+{
+    if (job->detail.wanted)
+        take_in(b, job->detail, z, op_real(b, 1));
+}
+
 void stats_add(Builder *b, const Job *job, Cx z)
 {
     if (!job->detail.wanted)

@@ -23,6 +23,8 @@ Value steps_remain(Builder *b, const Job *job, int steps);
 
 /* In STAGE_START. */
 void stats_begin(Builder *b);
+/* The orbit's first point, which matters only if the orbit is short. */
+void stats_add_first(Builder *b, const Job *job, Cx z);
 /* Takes in a point of the orbit after the first, unless it is the one that ends it. */
 void stats_add(Builder *b, const Job *job, Cx z);
 /* Takes in many at once: the averages keep a share of themselves and gain the rest. */

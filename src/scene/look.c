@@ -27,7 +27,7 @@ Look look_default(void)
 DetailSpec look_details(const Look *look)
 {
     return (DetailSpec){
-        .wanted = look->outline > 0 || look->stripes > 0 || look->traps > 0 ||
+        .wanted = look->outline > 0 || look->stripes > 0 || look->traps > 0 || look->roots > 0 ||
                   look->outside != OUTSIDE_SMOOTH || look->inside != INSIDE_FLAT,
         .stripe_density = look->stripe_density,
         .trap = look->trap,

@@ -32,6 +32,7 @@ typedef struct {
     int stripe_density;
     double traps;
     TrapShape trap;
+    double roots;
     double glow;
     double glow_radius; /* in hundredths of the height */
 

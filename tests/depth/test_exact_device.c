@@ -1,9 +1,8 @@
 /* Compares the sampler with the MPFR oracle, at both precisions and on every instruction set. */
+#include "support/devices.h"
 #include "support/oracle.h"
 #include "support/survey.h"
 
-#include "backend/backends.h"
-#include "backend/cpu_kernels.h"
 #include "base/memory.h"
 #include "engine/sampler.h"
 #include "kernel/two_float.h"
@@ -11,8 +10,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-
-#define MOST_DEVICES 8
 
 /* Releases the scene. `wide` is whether the view should be beyond plain floats. */
 static void check_in(Device **devices, bool wide, Scene scene, int sample_count)
@@ -240,20 +237,8 @@ static void a_high_power_beside_an_escaping_reference(void **state)
 
 int run_device_tests(Device *device)
 {
-    Device *devices[MOST_DEVICES] = {device};
-    int count = 1;
-    bool cpu = strcmp(devices[0]->backend->name, "cpu") == 0;
-    for (const CpuKernels *set = cpu_kernel_sets; cpu && set->name; set++) {
-        if (strstr(devices[0]->name, set->name))
-            continue;
-        Error err = {0};
-        devices[count] =
-            device_open(&(DeviceDesc){.backend = "cpu", .instructions = set->name}, NULL, &err);
-        if (devices[count])
-            count++;
-        else
-            fprintf(stderr, "skipping %s: %s\n", set->name, err.message);
-    }
+    Devices all = devices_like(device);
+    Device **devices = all.each;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(each_side_of_every_number_types_edge, devices),
         cmocka_unit_test_prestate(every_formula_in_both_planes, devices),
@@ -269,7 +254,6 @@ int run_device_tests(Device *device)
         cmocka_unit_test_prestate(a_high_power_beside_an_escaping_reference, devices),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    while (count > 1)
-        device_close(devices[--count]);
+    devices_close(&all);
     return failed;
 }

@@ -37,7 +37,8 @@ static void counts_are_the_oracles(void **state)
         /* Its ninth powers overflow floats. */
         {"z-(z^9-1)/(9*z^8)", "julia=0,0 converge=0.001 bailout=1e6 zoom=1.5 iterations=150"},
         {"z-(z^3-1)/(3*z^2)", "julia=0,0 converge=1e-12"},
-        {"z=pixel, k=0: k=k+1, if (real(z)<0) z=z*z-pixel else z=(z-1)*pixel endif, |z|<=4 && k<9",
+        {"z=pixel, k=0: k=k+1, if (real(z)<0), z=z*z-pixel, else, z=(z-1)*pixel, endif, |z|<=4 && "
+         "k<9",
          ""},
         {"z=pixel: old=z, z=z-(z^4-1)/(4*z^3), |z-old|>=0.00001", ""},
     };
@@ -67,7 +68,7 @@ static bool details_agree(const Detail *a, const Detail *b)
     float distance = hypotf(a->away_x, a->away_y);
     return hypotf(a->away_x - b->away_x, a->away_y - b->away_y) <= 0.01F * distance &&
            fabsf(a->angle - b->angle) < 0.01F && fabsf(a->closest - b->closest) < 0.01F &&
-           fabsf(a->lead - b->lead) < 0.02F && fabsf(a->stripe - b->stripe) < 0.07F &&
+           fabsf(a->lead - b->lead) < 0.02F && fabsf(a->stripe - b->stripe) < 0.01F &&
            fabsf(a->trap - b->trap) < 0.01F;
 }
 
@@ -119,7 +120,7 @@ static void the_derivative_follows_the_counts(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Scene scene = typed_scene(cases[i][0], cases[i][1]);
         scene.width = scene.height = 96;
-        Survey got = survey(device, PRECISION_SINGLE, &scene, (SurveyDesc){.details = true});
+        Survey got = survey(device, PRECISION_DOUBLE, &scene, (SurveyDesc){.details = true});
         int compared = 0;
         int along = 0;
         for (int k = scene.width; k < samples_of(&scene) - scene.width; k++) {

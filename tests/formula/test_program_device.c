@@ -308,7 +308,7 @@ static void check_choice_of_samples(Rig *rig)
     Error err = {0};
     uint8_t wanted[SAMPLES];
     for (int i = 0; i < SAMPLES; i++) {
-        wanted[i] = i % 3;
+        wanted[i] = i % 3 != 0;
         rig->counts[i] = i % 5 ? COUNT_LOST : 7;
     }
     assert_ok(buffer_upload(rig->device, &rig->wanted, wanted, sizeof wanted, &err), err);
