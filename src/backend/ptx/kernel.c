@@ -10,15 +10,13 @@
 #include <stdlib.h>
 
 #define WARP_THREADS 32
-static int tune(const char *name, int otherwise)
-{
-    return getenv(name) ? atoi(getenv(name)) : otherwise;
-}
-/* Samples are ended and begun once no more threads than this are in loops. */
-#define MOST_LOOPING tune("T_LOOPING", 24)
 /* A warp stays in a loop until its other threads have idled for about as long as it takes to serve
  * them: this many instructions each. */
-#define PATIENCE tune("T_PATIENCE", 400)
+#define PATIENCE 400
+/* Neighbours that began together take the same turns and read the same records, so new samples join
+ * old ones only after no more than so many threads have been in loops for so many cycles. */
+#define MOST_LOOPING 24
+#define IDLE_CYCLES 60000
 #define KEPT_BYTES 8    /* for each register that outlasts a slice */
 #define KEPT_FOR_WARP 2 /* those of the template */
 
@@ -251,6 +249,7 @@ static void write_word(Kernel *k, const char *name)
         {"REPORT_TILE", "", PTX_REPORT_TILE},
         {"COUNT_LOST", "", COUNT_LOST},
         {"MOST_LOOPING", "", MOST_LOOPING},
+        {"IDLE_CYCLES", "", IDLE_CYCLES},
         {"FIRST_ENDING_STAGE", "", k->layout.looping},
         {"START", "", k->layout.places[STAGE_START]},
         {"IDLE", "", idle_stage(k)},
