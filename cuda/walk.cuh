@@ -41,6 +41,11 @@ const WalkKernel *kernel_for(const Job *job)
                                                 packed<SHAPE_FOLDED>()};
     if (!job->perturbed && !job->detail.wanted && job_may_overshoot(job))
         return &packed_kernels[map_shape(job->map)];
+    static const WalkKernel tail_kernels[] = {
+        describe<tiled_kernel<SHAPE_QUADRATIC, true, true, true>, TILED_THREADS, TiledSlots>(),
+        describe<tiled_kernel<SHAPE_QUADRATIC, true, false, true>, TILED_THREADS, TiledSlots>()};
+    if (job->table.tail)
+        return &tail_kernels[tail_is_usual(job)];
 #define DESCRIBE(shape, perturbed, details)                                                        \
     describe<tiled_kernel<shape, (perturbed) != 0, (details) != 0>, TILED_THREADS, TiledSlots>(),
     static const WalkKernel tiled_kernels[] = {EACH_VARIANT(DESCRIBE)};

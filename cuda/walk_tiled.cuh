@@ -13,11 +13,12 @@ struct TiledSlots {
     bool holding[TILED_THREADS / WARP]; /* whether the warp has left any */
 };
 
-template <Shape SHAPE, bool PERTURBED, bool DETAILS>
+template <Shape SHAPE, bool PERTURBED, bool DETAILS, bool TAIL = false>
 __global__ void __launch_bounds__(TILED_THREADS)
     tiled_kernel(const KernelParams params, const Pass pass)
 {
-    const Variant variant = {SHAPE, PERTURBED, DETAILS};
+    const Variant variant = TAIL ? tail_variant(!DETAILS, params.map, params.detail)
+                                 : Variant{SHAPE, PERTURBED, DETAILS, false};
     const unsigned began = pass_enter(pass);
     TiledSlots *slots = static_cast<TiledSlots *>(pass.slots) + blockIdx.x;
     Walk walk;

@@ -19,6 +19,9 @@ typedef struct {
     Lattice lattice;
     uint64_t limit;
     bool bounded; /* samples that need too long a reference orbit are left undecided */
+    /* Unless 0, orbits of four times so many steps are compressed from there on, so that a test can
+     * afford them. It must be the same in all of a sampler's requests. */
+    uint32_t head_length;
     DetailSpec detail;
     Reuse reuse;
     /* Device memory, a byte a sample: those marked 0 are left as they are. NULL takes them all. */
@@ -35,6 +38,7 @@ typedef struct {
     bool rough;      /* the counts may be inexact; only with REUSE_ROUGH */
     double progress; /* of the orbit while waiting, otherwise of the samples; 0 to 1 */
     bool perturbed;
+    bool compressed;         /* its reference orbit is long */
     int float_bits;          /* as in a Job */
     const char *number_type; /* in words; a static string */
     uint32_t shared_steps;   /* that one SeriesApprox took for all of the samples */

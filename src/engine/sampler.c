@@ -24,6 +24,7 @@ struct Sampler {
     bool tuned; /* otherwise `typed` has the request */
     Reuse reuse;
     bool bounded;
+    uint32_t head_length;
     Plan plan;
     Job job;
     SamplerStatus status;
@@ -69,11 +70,10 @@ static bool begin_iterating(Sampler *sampler, const TableReply *reply, Error *er
 static bool await_table(Sampler *sampler, double wait_ms, Error *err)
 {
     Plan plan = sampler->plan;
-    TableRequest request = {&sampler->scene,
-                            sampler->reuse,
-                            sampler->job.limit,
-                            sampler->bounded,
-                            {plan.float_bits, plan.log2_epsilon, sampler->job.detail}};
+    TableRequest request = {
+        &sampler->scene,      sampler->reuse,
+        sampler->job.limit,   sampler->bounded,
+        sampler->head_length, {plan.float_bits, plan.log2_epsilon, sampler->job.detail}};
     TableReply reply;
     if (!table_cache_get(sampler->tables, &request, wait_ms, &reply, err))
         return false;
@@ -83,6 +83,7 @@ static bool await_table(Sampler *sampler, double wait_ms, Error *err)
     status->waiting = !reply.ready;
     status->progress = reply.progress;
     status->rough = reply.rough;
+    status->compressed = reply.table.tail != 0;
     sampler->job.table = reply.table;
     sampler->job.place = reply.place;
     return !reply.ready || begin_iterating(sampler, &reply, err);
@@ -102,6 +103,7 @@ bool sampler_begin(Sampler *sampler, const SampleRequest *request, Error *err)
     scene_assign(&sampler->scene, request->scene);
     sampler->reuse = request->reuse;
     sampler->bounded = request->bounded;
+    sampler->head_length = request->head_length;
     sampler->job = (Job){.limit = request->limit,
                          .lattice = lattice,
                          .wanted = request->wanted,

@@ -45,7 +45,7 @@ struct TableCache {
     SeriesOrbit series_orbit;
     FloatexpComplex
         series_points[SERIES_MOST_STEPS + 1]; /* a copy, as the work may move the orbit */
-    uint32_t stage_length;
+    uint64_t stage_length;
 
     CacheEntry coming; /* what the work is making; it may be of the same reference set */
     Future future;
@@ -136,14 +136,16 @@ bool table_cache_lengthen(TableCache *cache, Error *err)
     if (held->extent.cut != CUT_NONE)
         return ration_refuse(held->extent.cut, held->extent.length, err);
     drop_table(cache);
-    while (cache->stage_length <= cache->held.extent.length && cache->stage_length < 1U << 31)
+    while (cache->stage_length <= cache->held.extent.length)
         cache->stage_length *= STAGE_GROWTH;
     return true;
 }
 
-static uint32_t length_for(const TableCache *cache, uint64_t limit)
+static uint64_t length_for(const TableCache *cache, const TableRequest *request, uint64_t limit)
 {
-    return limit < cache->stage_length ? (uint32_t)limit + 1 : cache->stage_length;
+    uint32_t head_length = scene_tail_spec(request->scene, request->head_length).head_length;
+    return orbit_cut_length(limit < cache->stage_length ? limit + 1 : cache->stage_length,
+                            head_length);
 }
 
 static double slack_of(Reuse reuse)
@@ -180,7 +182,7 @@ static bool entry_suits(const TableCache *cache, const CacheEntry *entry,
     if (!set_suits(entry->set, request->scene, reuse) ||
         !table_suits(entry->goal.table, request->table, reuse))
         return false;
-    uint32_t length = length_for(cache, request->limit);
+    uint64_t length = length_for(cache, request, request->limit);
     ReferenceExtent extent = entry->extent;
     if (reuse == REUSE_NONE && extent.length > length)
         return false;
@@ -192,7 +194,7 @@ static bool entry_suits(const TableCache *cache, const CacheEntry *entry,
 }
 
 /* For a ReferenceGoal. The new table goes into the work's block, beside the one held. */
-static size_t device_room(const TableCache *cache, uint32_t length)
+static size_t device_room(const TableCache *cache, uint64_t length)
 {
     Device *device = cache->device;
     if (!device->backend->free_memory || length < RATION_LEAST_STEPS / 2)
@@ -225,9 +227,11 @@ static bool start_work(TableCache *cache, const TableRequest *request, Error *er
                                    live ? SPARE_DOUBLINGS : 0);
     ReferenceGoal goal = {
         .radius = scene_radius(request->scene) - (request->reuse == REUSE_ROUGH ? LOOK_AHEAD : 0),
-        .length = length_for(cache, live && request->limit < FIRST_STAGE_LENGTH
-                                        ? LIVE_LENGTH_FACTOR * request->limit
-                                        : request->limit),
+        .length = length_for(cache, request,
+                             live && request->limit < FIRST_STAGE_LENGTH
+                                 ? LIVE_LENGTH_FACTOR * request->limit
+                                 : request->limit),
+        .tail = scene_tail_spec(request->scene, request->head_length),
         .table = request->table,
         .pool = cache->pool,
         .bounded = request->bounded,

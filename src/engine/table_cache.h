@@ -12,6 +12,7 @@ typedef struct {
     Reuse reuse;
     uint64_t limit;
     bool bounded;
+    uint32_t head_length; /* see SampleRequest */
     TableSpec table;
 } TableRequest;
 

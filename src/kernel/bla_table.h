@@ -57,6 +57,16 @@ typedef struct __attribute__((aligned(8))) {
 typedef struct __attribute__((aligned(8))) {
     float stripe, trap;
 } OrbitAverages;
+/* They have forgotten, to a float's precision, all but so many steps. */
+#define AVERAGE_STEPS 128U
+
+/* A point that the compressed tail of a long orbit keeps. It has the other records of a point too,
+ * but for those of plain steps. Its averages are from before it is visited, and the length of a BLA
+ * that begins at it counts waypoints. */
+typedef struct __attribute__((aligned(16))) {
+    int64_t step;
+    float x_rest, y_rest; /* what the FloatexpPoint's mantissas leave out, if they are floats */
+} TailWaypoint;
 
 /* A BLA takes one exact step, q = f(Z + d) - f(Z), and then all its others at once: A q + B dc. */
 typedef struct __attribute__((aligned(16))) {
@@ -76,13 +86,15 @@ RECORD_AT_EACH_WIDTH(BlaColumn, a_x, a_y, b_x, b_y);
 /* Where each array begins, in bytes from the start of the table. */
 typedef struct {
     /* A record for each point. The orbit of 0 begins at index 0; a Julia set's second orbit, of the
-     * view's centre, follows it. */
+     * view's centre, follows it. The waypoints of their tails come after both. Where an orbit's
+     * head has its frontier, `first_blas` gives its first waypoint, or 0 if it has no tail. */
     size_t points;          /* PlainPoint */
     size_t floatexp_points; /* FloatexpPoint */
     size_t squares;         /* OrbitSquare, if the formula folds */
     size_t safe_ranges;     /* SafeRange */
     size_t first_blas;      /* uint32_t; the BLAs of one point are together, shortest first */
     size_t averages;        /* OrbitAverages, if Details are wanted */
+    size_t waypoints;       /* TailWaypoint, from the first of those on */
 
     /* A record for each BLA. BLA 0 is the single step, A = B = 1. */
     size_t radii;          /* BlaRadius */
@@ -96,6 +108,8 @@ typedef struct {
 typedef struct {
     const unsigned char *memory;
     BlaLayout layout;
-    uint32_t start; /* the point at which pixels begin */
-    bool final;     /* no longer table will come, so a sample at a frontier is undecided */
+    uint32_t start;  /* the point at which pixels begin */
+    bool final;      /* no longer table will come, so a sample at a frontier is undecided */
+    uint32_t tail;   /* the index of the first waypoint; 0 if no orbit is compressed */
+    double c_x, c_y; /* for recomputing the points between waypoints */
 } BlaTable;

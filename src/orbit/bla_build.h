@@ -2,8 +2,9 @@
 #pragma once
 
 #include "base/pool.h"
+#include "kernel/job.h"
 #include "orbit/bla_chunk.h"
-#include "orbit/reference.h"
+#include "orbit/bla_node.h"
 
 typedef struct {
     Map map;
@@ -11,6 +12,9 @@ typedef struct {
     /* The orbit of 0 comes first. Pixels start on the last. */
     const Orbit *orbits;
     int orbit_count;
+    /* One for each orbit, which is then only its head, unless this has no leaves. */
+    const BlaSource *tails;
+    PlanePoint c;
     Pool *pool; /* the table is the same however many threads it has */
     const TableStore *store;
 } BlaBuildDesc;
@@ -23,5 +27,7 @@ typedef struct {
     size_t device; /* in the table alone */
 } StepBytes;
 
+/* The same for a waypoint of a tail. */
+StepBytes table_bytes_per_waypoint(Map map, TableSpec spec);
 /* `blas_a_step` is from blas_per_step. */
 StepBytes table_bytes_per_step(Map map, TableSpec spec, double blas_a_step);

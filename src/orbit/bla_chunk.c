@@ -25,13 +25,15 @@ static Extents extents(Map map, TableSpec spec, RecordCounts counts)
     size_t four_numbers = spec.float_bits == 32 ? sizeof(PlainPoint32) : sizeof(PlainPoint64);
     size_t folded = map_shape(map) == SHAPE_FOLDED ? four_numbers : 0;
     size_t averages = spec.detail.wanted ? sizeof(OrbitAverages) : 0;
+    size_t places = counts.points + counts.waypoints;
     return (Extents){{
         {offsetof(BlaLayout, points), counts.points * four_numbers},
-        {offsetof(BlaLayout, floatexp_points), counts.points * four_numbers},
-        {offsetof(BlaLayout, squares), counts.points * folded},
+        {offsetof(BlaLayout, floatexp_points), places * four_numbers},
+        {offsetof(BlaLayout, squares), places * folded},
         {offsetof(BlaLayout, safe_ranges), counts.points * sizeof(SafeRange)},
-        {offsetof(BlaLayout, first_blas), counts.points * sizeof(uint32_t)},
-        {offsetof(BlaLayout, averages), counts.points * averages},
+        {offsetof(BlaLayout, first_blas), places * sizeof(uint32_t)},
+        {offsetof(BlaLayout, averages), places * averages},
+        {offsetof(BlaLayout, waypoints), counts.waypoints * sizeof(TailWaypoint)},
         {offsetof(BlaLayout, radii), counts.blas * sizeof(BlaRadius)},
         {offsetof(BlaLayout, blas), counts.blas * sizeof(Bla)},
         {offsetof(BlaLayout, first_columns), counts.blas * four_numbers},
@@ -77,7 +79,8 @@ static RecordCounts counts_between(const TableWriting *writing, int first, int e
 {
     RecordCounts from = writing->bounds[first];
     RecordCounts to = writing->bounds[end];
-    return (RecordCounts){to.points - from.points, to.blas - from.blas};
+    return (RecordCounts){to.points - from.points, to.waypoints - from.waypoints,
+                          to.blas - from.blas};
 }
 
 static int chunk_end(const TableWriting *writing, int first)
@@ -171,9 +174,10 @@ static bool write_chunks(Writer *writer, unsigned char *blocks, size_t bytes,
 
 static bool out_of_memory(const TableWriting *writing, Error *err)
 {
+    RecordCounts all = writing->bounds[writing->piece_count];
     return error_set(err, ERROR_FAILED,
                      "no memory for the table of an orbit of %zu points; lower --iterations",
-                     writing->bounds[writing->piece_count].points);
+                     all.points + all.waypoints);
 }
 
 static bool write_and_upload(Writer *writer, const Monitor *monitor)

@@ -30,7 +30,7 @@ typedef struct {
 
 /* How many there are of each, or how many come before some place. */
 typedef struct {
-    size_t points, blas;
+    size_t points, waypoints, blas;
 } RecordCounts;
 
 BlaLayout bla_layout(Map map, TableSpec spec, RecordCounts counts);

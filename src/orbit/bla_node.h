@@ -15,6 +15,10 @@ typedef struct {
     Map map;
     Orbit orbit;
     int log2_epsilon; /* each step of a BLA leaves out at most this share of the offset */
+    /* NULL, unless the points are the waypoints of a tail. Then these give the step of each, and
+     * the leaves that were made of the points between. */
+    const uint64_t *steps;
+    struct BlaNode *leaves;
 } BlaSource;
 
 /* A Bla, before it is rounded. The radii are log2 of the most that |q| and |dc| may be. */

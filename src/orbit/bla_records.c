@@ -5,8 +5,6 @@
 
 /* Below the exponent of any offset, 0 included, and still whole in a float. */
 #define NEVER_VALID (4.0 * FLOATEXP_ZERO_EXPONENT)
-/* After so many steps an average has forgotten, to a float's precision, where it began. */
-#define AVERAGE_STEPS 128U
 
 _Static_assert(SHARE_POINTS % SAFE_RUN == 0, "a share is made of whole runs");
 
@@ -15,12 +13,13 @@ static float whole_radius(double log2_radius)
     return floorf((float)larger(log2_radius, NEVER_VALID));
 }
 
-static inline void put_bla(const Chunk *chunk, size_t index, const BlaNode *node, bool folds)
+static inline void put_bla(const Chunk *chunk, size_t index, const BlaNode *node, bool folds,
+                           double shrink)
 {
     const FloatexpMatrix *a = &node->a;
     const FloatexpMatrix *b = &node->b;
     CHUNK_RECORD(chunk, BlaRadius, radii, index) =
-        (BlaRadius){whole_radius(node->q_radius), whole_radius(node->dc_radius)};
+        (BlaRadius){whole_radius(node->q_radius - shrink), whole_radius(node->dc_radius - shrink)};
     CHUNK_RECORD(chunk, Bla, blas, index) =
         (Bla){(float)a->exponent, (float)b->exponent, (float)node->closest, node->length};
     CHUNK_PUT(chunk, BlaColumn, first_columns, index, a->xx, a->yx, b->xx, b->yx);
@@ -32,7 +31,16 @@ void put_single_step(const Chunk *chunk, Map map)
 {
     const BlaNode step = {
         .a = FLOATEXP_IDENTITY, .b = FLOATEXP_IDENTITY, .closest = INFINITY, .length = 1};
-    put_bla(chunk, 0, &step, map_shape(map) == SHAPE_FOLDED);
+    put_bla(chunk, 0, &step, map_shape(map) == SHAPE_FOLDED, 0);
+}
+
+uint32_t put_blas(const Chunk *chunk, size_t index, const BlaNode *leaf, bool folds, double shrink)
+{
+    uint32_t count = 0;
+    for (const BlaNode *node = bla_is_single_step(leaf) ? leaf->longer : leaf; node;
+         node = node->longer)
+        put_bla(chunk, index + count++, node, folds, shrink);
+    return count;
 }
 
 /* The size below which a plain offset should turn floatexp, where this leaf begins. */
@@ -56,9 +64,9 @@ typedef struct {
     float thresholds[SAFE_RUN_INPUTS];
     float bla_counts[SAFE_RUN];
     uint32_t first_blas[SAFE_RUN];
-} Run;
+} PointRun;
 
-static inline void put_run_blas(const Chunk *chunk, Run *run)
+static inline void put_run_blas(const Chunk *chunk, PointRun *run)
 {
     const BlaTree *tree = run->tree;
     for (int i = 0; i < SAFE_RUN_INPUTS; i++)
@@ -74,9 +82,7 @@ static inline void put_run_blas(const Chunk *chunk, Run *run)
         if (i >= SAFE_RUN)
             continue;
         run->first_blas[i] = run->next_bla;
-        for (const BlaNode *node = bla_is_single_step(leaf) ? leaf->longer : leaf; node;
-             node = node->longer)
-            put_bla(chunk, run->next_bla++, node, tree->source.orbit.squares);
+        run->next_bla += put_blas(chunk, run->next_bla, leaf, tree->source.orbit.squares, 0);
         run->bla_counts[i] = (float)(run->next_bla - run->first_blas[i]);
         run->leaf = leaf + 1;
     }
@@ -89,7 +95,7 @@ static inline double norm_of(FloatexpComplex z)
 
 /* Takes the norms of the run's own points. No untested stretch includes the orbit's first point,
  * its last, or the end of a stage. */
-static void put_run_ranges(const Chunk *chunk, const Run *run, SafeRun *safe)
+static void put_run_ranges(const Chunk *chunk, const PointRun *run, SafeRun *safe)
 {
     const BlaSource *source = &run->tree->source;
     uint32_t left = source->orbit.length - run->first;
@@ -106,7 +112,7 @@ static void put_run_ranges(const Chunk *chunk, const Run *run, SafeRun *safe)
            run->count * sizeof *ranges);
 }
 
-static inline void put_run_points(const Chunk *chunk, const Run *run)
+static inline void put_run_points(const Chunk *chunk, const PointRun *run)
 {
     const Orbit orbit = run->tree->source.orbit;
     const double ratio = rebase_ratio(run->tree->source.map.power);
@@ -143,7 +149,7 @@ static inline void put_run_points(const Chunk *chunk, const Run *run)
     put_run_ranges(chunk, run, &safe);
 }
 
-static void put_averages(const Chunk *chunk, const Run *run, uint32_t first, uint32_t end,
+static void put_averages(const Chunk *chunk, const PointRun *run, uint32_t first, uint32_t end,
                          DetailSpec detail)
 {
     OrbitStats stats = stats_start(false);
@@ -162,10 +168,10 @@ __attribute__((flatten)) void put_share(Chunk chunk, const BlaTree *tree, int sh
     uint32_t first_step = (uint32_t)share * SHARE_POINTS;
     uint32_t left = tree->source.orbit.length + 1 - first_step;
     uint32_t end = first_step + (left < SHARE_POINTS ? left : SHARE_POINTS);
-    Run run = {.tree = tree,
-               .leaf = tree->leaves + tree->shares[share].first_leaf,
-               .base = first.points - first_step,
-               .next_bla = (uint32_t)first.blas};
+    PointRun run = {.tree = tree,
+                    .leaf = tree->leaves + tree->shares[share].first_leaf,
+                    .base = first.points - first_step,
+                    .next_bla = (uint32_t)first.blas};
     for (run.first = first_step; run.first < end; run.first += SAFE_RUN) {
         run.count = end - run.first < SAFE_RUN ? end - run.first : SAFE_RUN;
         put_run_blas(&chunk, &run);

@@ -37,12 +37,31 @@ static void count_leaves(void *context, int share)
     tree->shares[share + 1].first_leaf = count;
 }
 
-static int32_t depth_at(const BlaTree *tree, uint32_t step)
+static void find_given_leaves(BlaTree *tree)
 {
-    const Orbit *orbit = &tree->source.orbit;
-    if (step == 0 || step == orbit->length || ends_a_stage(step))
+    uint32_t count = 0;
+    uint32_t start = 0;
+    for (int share = 0; share < tree->share_count; share++) {
+        while (start < share_end(tree, share))
+            start += tree->source.leaves[count++].length;
+        tree->shares[share + 1].first_leaf = count;
+    }
+}
+
+static void plan_leaves(BlaTree *tree, Pool *pool)
+{
+    pool_run(pool, tree->share_count, count_leaves, tree);
+    for (int i = 0; i < tree->share_count; i++)
+        tree->shares[i + 1].first_leaf += tree->shares[i].first_leaf;
+}
+
+static int32_t depth_at(const BlaTree *tree, uint32_t index)
+{
+    const BlaSource *source = &tree->source;
+    if (index == 0 || index == source->orbit.length ||
+        ends_a_stage(source->steps ? source->steps[index] : index))
         return UNCROSSABLE;
-    return dip_depth(orbit->points[step]);
+    return dip_depth(source->orbit.points[index]);
 }
 
 static BlaSpan span_of(const BlaNode *node)
@@ -75,9 +94,11 @@ static void grow_share(void *context, int index)
     uint32_t single_steps = 0;
     for (uint32_t i = share->first_leaf; i < share[1].first_leaf; i++) {
         BlaNode *leaf = &tree->leaves[i];
-        bla_make_leaf(leaf, &tree->source, start,
-                      leaf_length(tree->source.orbit.points, start, end));
-        leaf->depth = depth_at(tree, start);
+        if (!tree->source.leaves)
+            bla_make_leaf(leaf, &tree->source, start,
+                          leaf_length(tree->source.orbit.points, start, end));
+        leaf->depth = depth_at(tree, leaf->start);
+        leaf->longer = NULL;
         start += leaf->length;
         single_steps += bla_is_single_step(leaf);
         push_root(tree, &stack, (BlaRoot){leaf, i});
@@ -109,20 +130,22 @@ bool bla_tree_build(BlaTree *tree, const BlaSource *source, Pool *pool, Error *e
     *tree = (BlaTree){.source = *source,
                       .shares = memory_zeroed((size_t)share_count + 1, sizeof(BlaShare)),
                       .share_count = share_count};
-    pool_run(pool, share_count, count_leaves, tree);
-    for (int i = 0; i < share_count; i++)
-        tree->shares[i + 1].first_leaf += tree->shares[i].first_leaf;
+    if (source->leaves)
+        find_given_leaves(tree);
+    else
+        plan_leaves(tree, pool);
 
     size_t leaves = tree->shares[share_count].first_leaf;
-    size_t bytes = (leaves + 1) * (2 * sizeof(BlaNode) + sizeof(BlaRoot));
+    size_t nodes = source->leaves ? leaves : 2 * leaves;
+    size_t bytes = nodes * sizeof(BlaNode) + (leaves + 1) * sizeof(BlaRoot);
     tree->memory = memory_large(bytes);
     if (!tree->memory)
         return error_set(err, ERROR_FAILED, "no memory for a table of %zu BLAs; lower --iterations",
                          2 * leaves);
     memory_prefer_huge_pages(tree->memory, bytes);
-    tree->leaves = tree->memory;
-    tree->merges = tree->leaves + leaves;
-    tree->roots = (BlaRoot *)(tree->merges + leaves);
+    tree->merges = tree->memory;
+    tree->leaves = source->leaves ? source->leaves : tree->merges + leaves;
+    tree->roots = (BlaRoot *)(tree->merges + nodes);
     pool_run(pool, share_count, grow_share, tree);
     join_shares(tree);
     return true;

@@ -16,6 +16,8 @@
 #define SINGLE_PIXEL_BITS 13
 /* Leaves room for the roundings of a billion steps to add up. */
 #define GUARD_BITS 40
+/* That of a screen's picture with no stretch. A larger picture takes the same BLAs less far. */
+#define TAIL_LOG2_EPSILON (-20)
 
 enum { OF_ZERO, OF_CENTRE };
 
@@ -25,6 +27,7 @@ struct ReferenceSet {
     double least_radius;
     mpfr_t re, im;
     Reference *references[2];
+    OrbitTail tails[2];
     Stall stalls[2];
     int reference_count;
 };
@@ -32,6 +35,13 @@ struct ReferenceSet {
 double scene_radius(const Scene *scene)
 {
     return 1 - view_log2_zoom(scene) - fabs(log2(scene->stretch));
+}
+
+TailSpec scene_tail_spec(const Scene *scene, uint32_t head_length)
+{
+    int lever = (int)lround(2 * fabs(log2(scene->stretch)));
+    return (TailSpec){scene_map(scene), head_length ? head_length : HEAD_LENGTH,
+                      TAIL_LOG2_EPSILON - lever};
 }
 
 /* Beyond this every orbit runs away fast, and the samples no longer need a reference. */
@@ -114,86 +124,178 @@ void reference_set_destroy(ReferenceSet *set)
 {
     if (!set)
         return;
-    reference_destroy(set->references[OF_ZERO]);
-    reference_destroy(set->references[OF_CENTRE]);
+    for (int i = 0; i < set->reference_count; i++) {
+        reference_destroy(set->references[i]);
+        tail_release(&set->tails[i]);
+    }
     mpfr_clears(set->re, set->im, (mpfr_ptr)NULL);
     scene_release(&set->scene);
     free(set);
 }
 
+/* The orbits as a table will have them. */
+typedef struct {
+    Orbit heads[2];
+    BlaSource tails[2]; /* with no leaves, for an orbit that is kept in full */
+    uint64_t lengths[2];
+    ReferenceExtent extent;
+} TakenOrbits;
+
 /* For orbits that begin as these do. */
-static Ration set_ration(const ReferenceSet *set, const ReferenceGoal *goal, const Orbit *orbits)
+static Ration set_ration(const ReferenceSet *set, const ReferenceGoal *goal,
+                         const TakenOrbits *orbits)
 {
     RationDesc desc = {.map = scene_map(&set->scene),
                        .table = goal->table,
                        .bounded = goal->bounded,
-                       .device_room = goal->device_room};
+                       .device_room = goal->device_room,
+                       .head_length = goal->tail.head_length};
     for (int i = 0; i < set->reference_count; i++) {
-        desc.held += reference_bytes(set->references[i]);
-        if (!orbits[i].ended)
-            desc.blas = fmax(desc.blas, blas_per_step(orbits[i]));
+        desc.held += reference_bytes(set->references[i]) + tail_bytes(&set->tails[i]);
+        if (orbits->heads[i].ended)
+            continue;
+        desc.blas = fmax(desc.blas, blas_per_step(orbits->heads[i]));
+        desc.open_orbits++;
     }
     return ration_now(&desc);
 }
 
-/* Takes each orbit to its end, or as far as the goal and `share` allow. */
-static bool extend(ReferenceSet *set, const ReferenceGoal *goal, Ration share, Orbit *orbits,
-                   ReferenceExtent *extent, const Monitor *monitor, Error *err)
+static Orbit cut_short(Orbit orbit, uint64_t length)
 {
+    return (Orbit){orbit.points, orbit.squares, (uint32_t)length,
+                   false,        -INFINITY,     orbit.escape_radius};
+}
+
+/* Takes one orbit as it stands, but no further than `length`. Returns its end, as an Orbit has. */
+static Orbit take_orbit(ReferenceSet *set, int which, uint64_t length, TakenOrbits *orbits)
+{
+    const OrbitTail *tail = &set->tails[which];
+    uint64_t steps = reference_steps(set->references[which]);
+    Orbit orbit = reference_orbit(set->references[which]);
+    if (steps > length)
+        orbit = cut_short(orbit, length);
+    orbits->lengths[which] = steps = steps < length ? steps : length;
+    bool compressed = steps >= long_orbit_steps(tail->spec.head_length);
+    orbits->heads[which] = compressed ? cut_short(orbit, tail->spec.head_length) : orbit;
+    orbits->tails[which] = compressed ? tail_source(tail, steps, orbit) : (BlaSource){0};
+    return orbit;
+}
+
+/* Takes each orbit to its end, or as far as the goal and its `share` allow. */
+static bool extend(ReferenceSet *set, const ReferenceGoal *goal, Ration share, TakenOrbits *orbits,
+                   const Monitor *monitor, Error *err)
+{
+    ReferenceExtent *extent = &orbits->extent;
     *extent = (ReferenceExtent){.radius = -INFINITY, .ended = true};
     bool open = false; /* an orbit could go on */
+    Cut cut = share.steps.cut;
+    uint64_t wanted = orbit_cut_length(goal->length, goal->tail.head_length);
     for (int i = 0; i < set->reference_count; i++) {
         int power = set->reference_count == 2 && i == OF_ZERO ? set->scene.power : 1;
         double margin = (power - 1) * SINGLE_PIXEL_BITS;
-        uint32_t length = share.steps < goal->length ? share.steps : goal->length;
-        StallDesc desc = {.reference = set->references[i],
-                          .reach = power * goal->radius - margin,
+        uint64_t length = share.steps.most < wanted ? share.steps.most : wanted;
+        StallDesc desc = {.growth = {.reference = set->references[i],
+                                     .reach = power * goal->radius - margin,
+                                     .tail = &set->tails[i],
+                                     .pool = goal->pool,
+                                     .most_weight = share.weight.most},
                           .radius = goal->radius,
-                          .most = share.steps,
+                          .most = share.steps.most,
                           .free_steps =
                               stall_free_steps(set->references[i]) / (uint32_t)set->reference_count,
                           .make_scout = create_scout,
                           .context = &(ScoutOrder){set, i}};
         Stall *stall = &set->stalls[i];
         if (goal->bounded ? !stall_extend(stall, &desc, length, monitor, err)
-                          : !reference_extend(desc.reference, length, desc.reach, monitor, err))
+                          : !orbit_grow(&desc.growth, length, monitor, err))
             return false;
         bool endless = goal->bounded && stall->endless && stall->endless < length;
         length = endless ? stall->endless : length;
 
-        Orbit *orbit = &orbits[i];
-        *orbit = reference_orbit(desc.reference);
-        if (orbit->length > length)
-            *orbit = (Orbit){orbit->points, orbit->squares, length,
-                             false,         -INFINITY,      orbit->escape_radius};
-        extent->radius = fmax(extent->radius, (orbit->miss + margin) / power);
-        extent->ended &= orbit->ended;
-        extent->length = orbit->length > extent->length ? orbit->length : extent->length;
-        open |= !orbit->ended && !endless && length < share.steps;
+        Orbit end = take_orbit(set, i, length, orbits);
+        bool full = !end.ended && orbits->lengths[i] < length;
+        cut = full ? share.weight.cut : cut;
+        extent->radius = fmax(extent->radius, (end.miss + margin) / power);
+        extent->ended &= end.ended;
+        extent->length = orbits->lengths[i] > extent->length ? orbits->lengths[i] : extent->length;
+        open |= !end.ended && !endless && !full && length < share.steps.most;
     }
-    extent->cut = extent->ended || open ? CUT_NONE : goal->bounded ? CUT_BY_BOUND : share.cut;
+    extent->cut = extent->ended || open ? CUT_NONE : goal->bounded ? CUT_BY_BOUND : cut;
     return true;
 }
 
-/* Two orbits share the ration equally, unless one stops short and leaves the rest to the other. */
-static bool extend_within_ration(ReferenceSet *set, const ReferenceGoal *goal, Orbit *orbits,
-                                 ReferenceExtent *extent, const Monitor *monitor, Error *err)
+/* Of the orbits that are kept in full. */
+static uint64_t full_steps(const ReferenceSet *set, const TakenOrbits *orbits)
 {
-    uint32_t count = (uint32_t)set->reference_count;
-    Ration share = {RATION_LEAST_STEPS / count, CUT_BY_HOST};
-    if (!extend(set, goal, share, orbits, extent, monitor, err))
+    uint64_t steps = 0;
+    for (int i = 0; i < set->reference_count; i++)
+        steps += orbits->tails[i].leaves ? 0 : orbits->lengths[i];
+    return steps;
+}
+
+/* Keeps them in full. Two share the steps equally, unless one stops short and leaves the rest to
+ * the other. */
+static bool extend_in_full(ReferenceSet *set, const ReferenceGoal *goal, Allowance steps,
+                           TakenOrbits *orbits, const Monitor *monitor, Error *err)
+{
+    /* With more memory, an orbit that is cut might prove long. Only its head would be the same. */
+    uint32_t head = goal->tail.head_length;
+    uint64_t most = goal->length < long_orbit_steps(head) ? long_orbit_steps(head) : head;
+    uint64_t each = steps.most / (uint64_t)set->reference_count;
+    Ration share = {.steps = {each < most ? each : most, steps.cut}};
+    if (!extend(set, goal, share, orbits, monitor, err))
         return false;
-    if (extent->cut == CUT_NONE)
+    if (set->reference_count == 1 || orbits->extent.cut == CUT_NONE ||
+        orbits->lengths[OF_ZERO] == orbits->lengths[OF_CENTRE])
+        return true;
+    uint64_t rest = steps.most - (full_steps(set, orbits) - orbits->extent.length);
+    share.steps.most = rest < most ? rest : most;
+    return extend(set, goal, share, orbits, monitor, err);
+}
+
+static bool extend_within_ration(ReferenceSet *set, const ReferenceGoal *goal, TakenOrbits *orbits,
+                                 const Monitor *monitor, Error *err)
+{
+    uint32_t least = RATION_LEAST_STEPS / (uint32_t)set->reference_count;
+    Ration share = {{least, CUT_BY_HOST}, {UINT64_MAX, CUT_BY_HOST}};
+    if (!extend(set, goal, share, orbits, monitor, err))
+        return false;
+    if (orbits->extent.cut == CUT_NONE)
         return true;
     Ration ration = set_ration(set, goal, orbits);
-    share = (Ration){ration.steps / count, ration.cut};
-    if (!extend(set, goal, share, orbits, extent, monitor, err))
-        return false;
-    if (count == 1 || extent->cut == CUT_NONE || orbits[OF_ZERO].length == orbits[OF_CENTRE].length)
-        return true;
-    share.steps =
-        ration.steps - (orbits[OF_ZERO].length + orbits[OF_CENTRE].length - extent->length);
-    return extend(set, goal, share, orbits, extent, monitor, err);
+    if (ration.weight.most > 0) {
+        share.steps.most = goal->bounded ? MOST_BOUNDED_STEPS : UINT64_MAX;
+        share.weight = ration.weight;
+        share.weight.most /= (uint64_t)set->reference_count;
+        if (!extend(set, goal, share, orbits, monitor, err))
+            return false;
+        if (full_steps(set, orbits) <= ration.steps.most)
+            return true;
+    }
+    return extend_in_full(set, goal, ration.steps, orbits, monitor, err);
+}
+
+/* A live view may come to need a finer tail than it has. The points for that have been forgotten.
+ */
+static void prepare_orbit(ReferenceSet *set, int which, TailSpec spec)
+{
+    OrbitTail *tail = &set->tails[which];
+    if (tail->leaves && tail->spec.log2_epsilon > spec.log2_epsilon) {
+        tail_release(tail);
+        reference_destroy(set->references[which]);
+        set->references[which] = NULL;
+    }
+    if (!tail->leaves)
+        tail->spec = spec;
+    if (!set->references[which])
+        set->references[which] = create_reference(set, which, set->least_radius, false);
+}
+
+/* The orbit of 0 has it as its first step. */
+static PlanePoint parameter_of(Orbit of_zero)
+{
+    FloatexpComplex c = of_zero.points[of_zero.length ? 1 : 0];
+    return (PlanePoint){ldexp(c.x, c.exponent), ldexp(c.y, c.exponent)};
 }
 
 bool reference_set_reach(ReferenceSet *set, const ReferenceGoal *goal, const TableStore *store,
@@ -202,20 +304,22 @@ bool reference_set_reach(ReferenceSet *set, const ReferenceGoal *goal, const Tab
     *result = (ReferenceResult){0};
     double began = clock_ms();
     for (int i = 0; i < set->reference_count; i++)
-        if (!set->references[i])
-            set->references[i] = create_reference(set, i, set->least_radius, false);
-    Orbit orbits[2];
-    if (!extend_within_ration(set, goal, orbits, &result->extent, monitor, err))
+        prepare_orbit(set, i, goal->tail);
+    TakenOrbits orbits = {0};
+    if (!extend_within_ration(set, goal, &orbits, monitor, err))
         return false;
-    result->start = orbits[set->reference_count - 1];
+    result->extent = orbits.extent;
+    result->start = orbits.heads[set->reference_count - 1];
     if (!set->scene.julia_re)
         result->place = cardioid_place(set->re, set->im);
     result->reference_ms = clock_ms() - began;
 
     BlaBuildDesc desc = {.map = scene_map(&set->scene),
                          .spec = goal->table,
-                         .orbits = orbits,
+                         .orbits = orbits.heads,
                          .orbit_count = set->reference_count,
+                         .tails = orbits.tails,
+                         .c = parameter_of(orbits.heads[OF_ZERO]),
                          .pool = goal->pool,
                          .store = store};
     bool ok = bla_build(&result->table, &desc, monitor, err);

@@ -5,13 +5,15 @@
 #include "base/pool.h"
 #include "kernel/cardioid.h"
 #include "orbit/ration.h"
+#include "orbit/tail.h"
 #include "scene/view.h"
 
 typedef struct ReferenceSet ReferenceSet;
 
 typedef struct {
     double radius; /* of the smallest view that the orbits have to serve */
-    uint32_t length;
+    uint64_t length;
+    TailSpec tail; /* see scene_tail_spec */
     TableSpec table;
     Pool *pool;         /* shares the work, whose result does not depend on it */
     bool bounded;       /* for the automatic limit; see ration.h and stall.h */
@@ -22,7 +24,7 @@ typedef struct {
 typedef struct {
     double radius; /* of the smallest view that they do serve */
     bool ended;    /* so that no pixel can outrun them */
-    uint32_t length;
+    uint64_t length;
     Cut cut; /* what keeps them from going any further */
 } ReferenceExtent;
 
@@ -35,6 +37,9 @@ typedef struct {
 } ReferenceResult;
 
 double scene_radius(const Scene *scene);
+/* It serves a picture of any size, so a probe and its picture have the same tail. A head
+ * of 0 steps stands for HEAD_LENGTH. */
+TailSpec scene_tail_spec(const Scene *scene, uint32_t head_length);
 
 /* A reference set anchored at a screen offset, with the digits for `spare_doublings` more of zoom.
  */

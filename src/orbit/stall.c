@@ -1,7 +1,6 @@
 #include "orbit/stall.h"
 
-/* A view's orbits may always have so many steps, which take half a gigabyte and at most a few
- * seconds... */
+/* A view's orbits may always have so many steps, which take at most a few seconds... */
 #define LOG2_FREE_STEPS 22
 /* ...or fewer, if it has more bits than this. A product's time goes as about this power of them. */
 #define CHEAP_BITS 4096
@@ -19,12 +18,12 @@ uint32_t stall_free_steps(const Reference *reference)
     return 1U << (LOG2_FREE_STEPS - (int)ceil(larger(log2_cost, 0)));
 }
 
-static bool has_ended_by(const Reference *reference, uint32_t step)
+static bool has_ended_by(const Reference *reference, uint64_t step)
 {
     return reference_orbit(reference).ended && reference_steps(reference) <= step;
 }
 
-static bool is_stalled(const Reference *reference, uint32_t step)
+static bool is_stalled(const Reference *reference, uint64_t step)
 {
     return !has_ended_by(reference, step) &&
            reference_peak_gain(reference, step) <
@@ -32,18 +31,18 @@ static bool is_stalled(const Reference *reference, uint32_t step)
 }
 
 /* The scout needs few digits, however deep the view: its derivative is small. */
-static bool send_scout(Stall *stall, const StallDesc *desc, uint32_t from, const Monitor *monitor,
+static bool send_scout(Stall *stall, const StallDesc *desc, uint64_t from, const Monitor *monitor,
                        Error *err)
 {
-    double radius = -2 * reference_peak_gain(desc->reference, from) - SCOUT_SPARE_BITS;
+    double radius = -2 * reference_peak_gain(desc->growth.reference, from) - SCOUT_SPARE_BITS;
     Reference *scout = desc->make_scout(desc->context, larger(radius, desc->radius));
     bool ok = true;
     bool stalled = true;
-    uint32_t step = from;
+    uint64_t step = from;
     while (ok && stalled && step < SCOUT_LEAD * from && step < desc->most) {
         step *= 2;
         ok = reference_extend(scout, step < desc->most ? step : desc->most,
-                              larger(radius, desc->reach), monitor, err);
+                              larger(radius, desc->growth.reach), monitor, err);
         stalled = is_stalled(scout, step);
     }
     reference_destroy(scout);
@@ -52,12 +51,12 @@ static bool send_scout(Stall *stall, const StallDesc *desc, uint32_t from, const
     return ok;
 }
 
-bool stall_extend(Stall *stall, const StallDesc *desc, uint32_t length, const Monitor *monitor,
+bool stall_extend(Stall *stall, const StallDesc *desc, uint64_t length, const Monitor *monitor,
                   Error *err)
 {
-    Reference *reference = desc->reference;
-    for (uint32_t step = desc->free_steps; step < length && !stall->endless; step *= 2) {
-        if (!reference_extend(reference, step, desc->reach, monitor, err))
+    const Reference *reference = desc->growth.reference;
+    for (uint64_t step = desc->free_steps; step < length && !stall->endless; step *= 2) {
+        if (!orbit_grow(&desc->growth, step, monitor, err))
             return false;
         if (step >= stall->over_by && is_stalled(reference, step) &&
             !send_scout(stall, desc, step, monitor, err))
@@ -65,5 +64,5 @@ bool stall_extend(Stall *stall, const StallDesc *desc, uint32_t length, const Mo
     }
     if (stall->endless && stall->endless < length)
         length = stall->endless;
-    return reference_extend(reference, length, desc->reach, monitor, err);
+    return orbit_grow(&desc->growth, length, monitor, err);
 }

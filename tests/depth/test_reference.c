@@ -10,13 +10,14 @@
 #include <stdlib.h>
 
 static const TableSpec TABLE = {.float_bits = 32, .log2_epsilon = -20};
+static const TailSpec TAIL = {{.power = 2}, HEAD_LENGTH, -20};
 
 /* Within 1e-30 of the nucleus of period 3 on the real axis. */
 #define NEAR_NUCLEUS "julia= re=-1.754877666246692760049508896358 im=0 "
 
 static HostTable reach(ReferenceSet *set, double radius, uint32_t length)
 {
-    ReferenceGoal goal = {.radius = radius, .length = length, .table = TABLE};
+    ReferenceGoal goal = {.radius = radius, .length = length, .tail = TAIL, .table = TABLE};
     return host_table(set, goal, 1, false);
 }
 
@@ -75,8 +76,7 @@ static Reference *make_scout(const void *c, double radius)
 
 static uint32_t length_kept(double c)
 {
-    StallDesc desc = {.reference = on_real_axis(c, -2000, false),
-                      .reach = -2000,
+    StallDesc desc = {.growth = {.reference = on_real_axis(c, -2000, false), .reach = -2000},
                       .radius = -2000,
                       .most = 1 << 20,
                       .free_steps = 1024,
@@ -84,8 +84,8 @@ static uint32_t length_kept(double c)
                       .context = &c};
     Error err = {0};
     assert_ok(stall_extend(&(Stall){0}, &desc, 1 << 20, NULL, &err), err);
-    uint32_t length = reference_orbit(desc.reference).length;
-    reference_destroy(desc.reference);
+    uint32_t length = reference_orbit(desc.growth.reference).length;
+    reference_destroy(desc.growth.reference);
     return length;
 }
 
@@ -110,10 +110,13 @@ static void the_work_can_be_stopped_in_the_middle(void **state)
     Device *device = device_open(&(DeviceDesc){.backend = "cpu", .threads = 1}, NULL, &err);
     assert_ok(device, err);
     Pool *pool = pool_create(1, &err);
-    TableWork work = {
-        .set = set,
-        .goal = {.radius = scene_radius(&scene), .length = 1000000, .table = TABLE, .pool = pool},
-        .uploader = device};
+    TableWork work = {.set = set,
+                      .goal = {.radius = scene_radius(&scene),
+                               .length = 1000000,
+                               .tail = TAIL,
+                               .table = TABLE,
+                               .pool = pool},
+                      .uploader = device};
     Future future = {0};
     future_start(&future, table_work_run, &work);
     while (future.fraction == 0)

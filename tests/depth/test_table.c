@@ -20,7 +20,8 @@ static HostTable make_table(const char *place, TableSpec spec, uint32_t length, 
 {
     Scene scene = test_scene(place);
     ReferenceSet *set = reference_set_create(&scene, (Offset){0, 0}, 0);
-    ReferenceGoal goal = {.radius = -INFINITY, .length = length, .table = spec};
+    ReferenceGoal goal = {
+        .radius = -INFINITY, .length = length, .tail = scene_tail_spec(&scene, 0), .table = spec};
     HostTable table = host_table(set, goal, threads, uploaded);
     assert_int_equal(table.result.extent.length, length);
     reference_set_destroy(set);

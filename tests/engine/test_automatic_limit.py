@@ -72,15 +72,15 @@ def test_a_video_passes_a_neck_and_says_what_is_undecided(fatou):
 
 def test_a_view_that_fits_is_drawn_whatever_its_limit(fatou):
     needs_address_limit(fatou)
-    counts, _ = render(fatou, "--re=-0.75 --im=3e-7 --zoom=1e18 --iterations=2e9 --size=4x4",
-                       megabytes=1536)
+    counts, _ = render(fatou, "--re=-0.75 --im=3e-7 --zoom=1e18 --iterations=2e9 --size=4x4")
     assert counts == pytest.approx(10471981, abs=20)
 
 
 def test_a_view_that_does_not_fit_is_refused_with_a_limit_that_does(fatou):
-    """At the cusp of a minibrot of period 4, whose orbit dips often and so has many BLAs."""
+    """At the cusp of a minibrot of period 4, whose orbit dips often and so has many BLAs. The
+    stretch needs every point to all its bits, so none can be left out."""
     needs_address_limit(fatou)
-    view = "--re=-1.9405507889761495 --im=0 --zoom=1e18 --size=4x4"
+    view = "--re=-1.9405507889761495 --im=0 --zoom=1e21 --stretch=1e3 --size=4x4"
     refusal = fatou.capped("render", *view.split(), "--iterations=2e9", "--backend=cpu",
                            "--threads=2", "-o", "c.npy", status=1).stderr
     advice = re.search(r"the memory that this process may use .* (--iterations=\d+)", refusal)

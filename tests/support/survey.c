@@ -20,6 +20,7 @@ Survey survey_with(Device *device, Sampler *sampler, const Scene *scene, SurveyD
         .scene = scene,
         .lattice = {scene->width, scene->height, desc.top, rows, 2.0 / scene->height, 0},
         .limit = scene->iterations,
+        .head_length = desc.head_length,
         .detail = {desc.details, 3, TRAP_RING},
         .reuse = desc.reuse,
         .field = {scene->width, rows, counts.data, desc.details ? details.data : NULL},

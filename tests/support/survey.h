@@ -8,8 +8,9 @@
 typedef struct {
     Reuse reuse;
     bool details;
-    int top, rows;   /* 0 rows is the whole picture */
-    double slice_ms; /* 0 is the shortest that there is */
+    uint32_t head_length; /* see SampleRequest */
+    int top, rows;        /* 0 rows is the whole picture */
+    double slice_ms;      /* 0 is the shortest that there is */
 } SurveyDesc;
 
 typedef struct {

@@ -12,7 +12,8 @@ namespace
 bool two_float_walk(const Job *job)
 {
     const KernelParams params = kernel_params(job);
-    const Variant variant = {map_shape(job->map), job->perturbed, job->detail.wanted};
+    const Variant variant = {map_shape(job->map), job->perturbed, job->detail.wanted,
+                             job->table.tail != 0};
     for (uint32_t sample = 0; sample < job_sample_count(job); sample++) {
         Walk walk = {};
         walk_start(&walk, &params, variant, sample);

@@ -48,13 +48,26 @@ KERNEL_FN void run(CpuPass *pass, CpuSlot *slot, Variant variant)
 #define DEFINE_RUNNER(shape, perturbed, details)                                                   \
     static void run_##shape##perturbed##details(CpuPass *pass, CpuSlot *slot)                      \
     {                                                                                              \
-        run(pass, slot, (Variant){shape, perturbed, details});                                     \
+        run(pass, slot, (Variant){shape, perturbed, details, false});                              \
     }
 EACH_VARIANT(DEFINE_RUNNER)
+
+static void run_usual_tail(CpuPass *pass, CpuSlot *slot)
+{
+    run(pass, slot, tail_variant(true, pass->job.map, pass->job.detail));
+}
+
+static void run_any_tail(CpuPass *pass, CpuSlot *slot)
+{
+    run(pass, slot, tail_variant(false, pass->job.map, pass->job.detail));
+}
 
 void KERNEL_NAME(CpuPass *pass, CpuSlot *slot)
 {
 #define NAME_RUNNER(shape, perturbed, details) run_##shape##perturbed##details,
     static CpuKernel *const runners[] = {EACH_VARIANT(NAME_RUNNER)};
-    runners[variant_number(&pass->job)](pass, slot);
+    if (pass->job.table.tail)
+        (tail_is_usual(&pass->job) ? run_usual_tail : run_any_tail)(pass, slot);
+    else
+        runners[variant_number(&pass->job)](pass, slot);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/bla_table.h"
-#include "kernel/walk/lanes.h"
+#include "kernel/walk/wide.h"
 
 #if REAL_BITS == 32
 typedef PlainPoint32 PlainPoint;
@@ -23,13 +23,16 @@ typedef BlaColumn64 BlaColumn;
 
 typedef struct {
     uint32_t start;
-    bool final;
+    bool final, final_tail; /* a table with tails has the second in place of the first */
+    uint32_t tail;
+    WidePair c;
     const PlainPoint *points;
     const FloatexpPoint *floatexp_points;
     const OrbitSquare *squares;
     const SafeRange *safe_ranges;
     const uint32_t *first_blas;
     const OrbitAverages *averages;
+    const TailWaypoint *waypoints;
     const BlaRadius *radii;
     const Bla *blas;
     const BlaColumn *first_columns, *second_columns;
@@ -45,7 +48,11 @@ static inline BlaArrays bla_arrays(const BlaTable *table)
     if (!memory)
         return arrays;
     arrays.start = table->start;
-    arrays.final = table->final;
+    arrays.final = table->final && !table->tail;
+    arrays.final_tail = table->final;
+    arrays.tail = table->tail;
+    arrays.c = wide_pair(table->c_x, table->c_y);
+    arrays.waypoints = (const TailWaypoint *)(memory + at->waypoints);
     arrays.points = (const PlainPoint *)(memory + at->points);
     arrays.floatexp_points = (const FloatexpPoint *)(memory + at->floatexp_points);
     arrays.squares = (const OrbitSquare *)(memory + at->squares);

@@ -18,11 +18,12 @@
 #define CYCLE_COARSEST_STEP 1e-2
 #define EXACT_RETURN 0x1p-100 /* far below the rounding of any z of ordinary size */
 
-/* What a loop is compiled for. Always a constant. */
+/* What a loop is compiled for. A constant, but see tail_variant. */
 typedef struct {
     Shape shape;
     bool perturbed;
     bool details;
+    bool tail; /* of a perturbed one: whether its table is compressed */
 } Variant;
 
 typedef struct {

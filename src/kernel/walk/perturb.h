@@ -96,9 +96,11 @@ KERNEL_FN void apply_bla(Packet *packet, OrbitStats *all_stats, const KernelPara
     }
 }
 
-/* One exact step with exponents, and the longest BLA that can follow it. */
-KERNEL_FN void floatexp_step(Packet *packet, OrbitStats *all_stats, const KernelParams *params,
-                             Variant variant, FloatexpPoint point)
+/* One exact step with exponents, and the longest BLA that can follow it, which it returns. Unless
+ * `own_square` is NULL, that is the point's Z^2 in place of the table's. */
+KERNEL_FN uint32_t floatexp_step(Packet *packet, OrbitStats *all_stats, const KernelParams *params,
+                                 Variant variant, FloatexpPoint point,
+                                 const OrbitSquare *own_square)
 {
     /* The formula is homogeneous, so Z and d can be brought to any common scale. */
     Lanes scale = lanes_max(packet->d.exponent, lanes_of(point.exponent));
@@ -115,7 +117,7 @@ KERNEL_FN void floatexp_step(Packet *packet, OrbitStats *all_stats, const Kernel
         packet_escape(packet, all_stats, variant, escaped & outcome->running,
                       floatexp_pair(z, scale), rescale);
         if (!outcome->running)
-            return;
+            return 0;
     }
     Mask lost = point.bla_count == ORBIT_END
                     ? ALL_LANES
@@ -131,7 +133,7 @@ KERNEL_FN void floatexp_step(Packet *packet, OrbitStats *all_stats, const Kernel
             z = d = packet->d.z;
             scale = packet->d.exponent;
         } else if (!outcome->running) {
-            return;
+            return 0;
         }
     }
 
@@ -141,7 +143,9 @@ KERNEL_FN void floatexp_step(Packet *packet, OrbitStats *all_stats, const Kernel
                       lanes_fma(scale, lanes_of(higher_powers), packet->d.exponent));
     Pair square = z;
     if (variant.shape == SHAPE_FOLDED) {
-        Pair ref_square = reference_square(params, packet->index, q.exponent);
+        Pair ref_square = own_square && packet->index
+                              ? square_over(*own_square, q.exponent)
+                              : reference_square(params, packet->index, q.exponent);
         square = pair_add(ref_square, q.z);
         q.z = map_fold_change(params->map, ref_square, q.z);
     }
@@ -151,8 +155,9 @@ KERNEL_FN void floatexp_step(Packet *packet, OrbitStats *all_stats, const Kernel
         all_stats[STATS_RUNNING] = stats_step(stats, params->map, variant.shape, z, square, 0);
     }
     Lanes q_exponent = lanes_exponent(pair_size(q.z)) + q.exponent;
-    apply_bla(packet, all_stats, params, variant,
-              choose_bla(packet, &params->table, (int)point.bla_count, q_exponent), q);
+    uint32_t chosen = choose_bla(packet, &params->table, (int)point.bla_count, q_exponent);
+    apply_bla(packet, all_stats, params, variant, chosen, q);
+    return chosen;
 }
 
 typedef enum {
@@ -177,7 +182,7 @@ KERNEL_FN WalkState packet_advance(Packet *packet, OrbitStats *all_stats,
                 return packet->outcome.running ? WALK_MORE : WALK_DONE;
             }
             packet->effort += FLOATEXP_EFFORT;
-            floatexp_step(packet, all_stats, params, variant, point);
+            floatexp_step(packet, all_stats, params, variant, point, NULL);
             packet_review(packet, all_stats, params, variant);
         }
         if (packet->plain && packet->outcome.running) {

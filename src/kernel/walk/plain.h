@@ -10,11 +10,15 @@
 #define BURSTS 4 /* between two tests for the limit and for a cycle */
 
 /* The reference's Z^2 over 2^exponent. Its parts may differ in size by any factor. */
-KERNEL_FN Pair reference_square(const KernelParams *params, uint32_t index, Lanes exponent)
+KERNEL_FN Pair square_over(OrbitSquare square, Lanes exponent)
 {
-    OrbitSquare square = params->table.squares[index];
     return pair(square.x * lanes_exp2_capped(square.x_exponent - exponent),
                 square.y * lanes_exp2_capped(square.y_exponent - exponent));
+}
+
+KERNEL_FN Pair reference_square(const KernelParams *params, uint32_t index, Lanes exponent)
+{
+    return square_over(params->table.squares[index], exponent);
 }
 
 KERNEL_FN Pair secant_at(const KernelParams *params, Shape shape, uint32_t index, Pair d)

@@ -3,13 +3,14 @@
 #pragma once
 
 #include "kernel/walk/direct.h"
-#include "kernel/walk/perturb.h"
+#include "kernel/walk/tail.h"
 
 #define WALK_STATS (CHAINS > PACKET_STATS ? CHAINS : PACKET_STATS)
 
 typedef struct {
     DirectWalk direct;
     Packet packet;
+    TailPlace place;
     OrbitStats all_stats[WALK_STATS];
 } Walk;
 
@@ -22,6 +23,8 @@ KERNEL_FN uint32_t walk_samples(Variant variant)
 /* `sample` is a multiple of walk_samples. */
 KERNEL_FN void walk_start(Walk *walk, const KernelParams *params, Variant variant, uint32_t sample)
 {
+    if (variant.tail)
+        memset(&walk->place, 0, sizeof walk->place);
     if (variant.perturbed)
         packet_start(&walk->packet, walk->all_stats, params, variant, sample_cell(params, sample));
     else
@@ -30,6 +33,8 @@ KERNEL_FN void walk_start(Walk *walk, const KernelParams *params, Variant varian
 
 KERNEL_FN WalkState walk_advance(Walk *walk, const KernelParams *params, Variant variant)
 {
+    if (variant.tail)
+        return tail_advance(&walk->packet, &walk->place, walk->all_stats, params, variant);
     if (variant.perturbed)
         return packet_advance(&walk->packet, walk->all_stats, params, variant);
     return direct_advance(&walk->direct, walk->all_stats, params, variant) ? WALK_MORE : WALK_DONE;
@@ -51,6 +56,8 @@ KERNEL_FN void walk_copy(Walk *to, const Walk *from, Variant variant)
         to->packet = from->packet;
     else
         to->direct = from->direct;
+    if (variant.tail)
+        to->place = from->place;
     for (int i = 0; variant.details && i < (variant.perturbed ? PACKET_STATS : CHAINS); i++)
         to->all_stats[i] = from->all_stats[i];
 }
