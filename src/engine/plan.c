@@ -18,6 +18,17 @@
 /* How far a creeping orbit's steps may shrink. A Julia set's samples creep again and again. */
 #define MOST_CREEP_BITS 16
 #define MOST_JULIA_CREEP_BITS 10
+/* As SINGLE_LEVER_BITS, for a lever that creeping has lengthened. It is more, as few samples feel
+ * the whole of that. */
+#define CREEPING_LEVER_BITS 15
+/* The probe, the coarse pictures and the picture of a live view should share a table. So they are
+ * planned for a screen's lever at least, and go back to floats only by a margin. */
+#define LIVE_LEVER_BITS 10
+#define RELUCTANT_BITS 3
+/* What BLAs leave out adds up over the steps of creeping, which number about 2^(2/3 of its bits).
+ * Beyond the bits that are spare, BLAs are made finer, a few bits at a time. */
+#define BLA_SPARE_CREEP_BITS 6
+#define FINER_BITS 4
 
 PlanePoint plan_point(const char *re, const char *im)
 {
@@ -33,16 +44,25 @@ static double log2_spacing(const Scene *scene, Lattice lattice)
     return 1 - view_log2_zoom(scene) + log2(lattice.step);
 }
 
-/* The bits of mantissa that direct iteration needs to tell the samples apart. `lever` is log2 of
- * the least steps from the centre to a corner. */
-static double position_bits(const Scene *scene, double spacing, double lever)
+/* But for `wide_bits`, and for what a Julia set's parameter needs. */
+static Demand demand_of(const Scene *scene, Lattice lattice)
 {
+    double stretch = fabs(log2(scene->stretch));
+    double spacing = log2_spacing(scene, lattice) - stretch;
+    double lever = log2(0.5 * hypot(lattice.width, lattice.height)) + 2 * stretch;
     PlanePoint centre = plan_point(scene->re, scene->im);
     double farthest = fmax(fabs(centre.x), fabs(centre.y)) + exp2(spacing + lever);
-    return fmax(ceil(log2(farthest)), 0) - spacing + SPARE_BITS;
+    double bits = fmax(ceil(log2(farthest)), 0) - spacing + SPARE_BITS;
+    return (Demand){.direct_bits = bits, .spacing = spacing, .lever = lever};
 }
 
-/* Those that it needs for the parameter of a Julia set. */
+static Plan perturbed_in(int float_bits, Demand demand)
+{
+    int log2_epsilon = -(int)fmax(ceil(demand.lever), LEAST_LEVER_BITS) - BLA_SPARE_BITS;
+    return (Plan){true, float_bits, log2_epsilon, demand};
+}
+
+/* The bits of mantissa that direct iteration needs for the parameter of a Julia set. */
 static double parameter_bits(const Scene *scene, double spacing, PlanePoint c,
                              Sensitivity sensitivity)
 {
@@ -69,18 +89,13 @@ static bool lags_too_far(const Scene *scene, double radius, uint64_t limit)
 
 double plan_position_bits(const Scene *scene, Lattice lattice)
 {
-    double stretch = fabs(log2(scene->stretch));
-    return position_bits(scene, log2_spacing(scene, lattice) - stretch,
-                         log2(0.5 * hypot(lattice.width, lattice.height)) + 2 * stretch);
+    return demand_of(scene, lattice).direct_bits;
 }
 
 Plan plan_perturbed(const Scene *scene, Lattice lattice, bool doubles)
 {
-    double lever =
-        log2(0.5 * hypot(lattice.width, lattice.height)) + 2 * fabs(log2(scene->stretch));
-    return (Plan){.perturbed = true,
-                  .float_bits = doubles || lever > SINGLE_LEVER_BITS ? 64 : 32,
-                  .log2_epsilon = -(int)fmax(ceil(lever), LEAST_LEVER_BITS) - BLA_SPARE_BITS};
+    Demand demand = demand_of(scene, lattice);
+    return perturbed_in(doubles || demand.lever > SINGLE_LEVER_BITS ? 64 : 32, demand);
 }
 
 /* The number type for views that are beyond 24 bits. */
@@ -91,30 +106,66 @@ static int wide_bits(Precision precision, const Device *device)
     return device->two_floats && !doubles ? TWO_FLOAT_BITS : 64;
 }
 
+/* The narrowest that will do, from `float_bits` up. Offsets need `excess` more bits than a float
+ * has. */
+static Plan plan_from(int float_bits, double excess, Demand demand)
+{
+    if (excess > 0 && float_bits < demand.wide_bits)
+        float_bits = demand.wide_bits;
+    int digits = mantissa_digits(float_bits);
+    if (demand.direct_bits > digits && FLT_MANT_DIG + excess > digits)
+        float_bits = 64;
+    if (demand.direct_bits > mantissa_digits(float_bits))
+        return perturbed_in(float_bits, demand);
+    return (Plan){.float_bits = float_bits};
+}
+
 Plan plan_choose(const Scene *scene, const Job *job, Precision precision, const Device *device)
 {
-    Lattice lattice = job->lattice;
-    double stretch = fabs(log2(scene->stretch));
-    double spacing = log2_spacing(scene, lattice) - stretch;
-    double lever = log2(0.5 * hypot(lattice.width, lattice.height)) + 2 * stretch;
-    double bits = position_bits(scene, spacing, lever);
-    bool wide = precision == PRECISION_DOUBLE || lever > SINGLE_LEVER_BITS;
+    Demand demand = demand_of(scene, job->lattice);
+    demand.wide_bits = wide_bits(precision, device);
+    bool wide = precision == PRECISION_DOUBLE;
     if (scene->julia_re) {
         PlanePoint c = plan_point(scene->julia_re, scene->julia_im);
         Sensitivity sensitivity = orbit_sensitivity(scene_map(scene), c, job->limit);
-        bits = fmax(bits, parameter_bits(scene, spacing, c, sensitivity));
+        demand.direct_bits =
+            fmax(demand.direct_bits, parameter_bits(scene, demand.spacing, c, sensitivity));
         wide |= sensitivity.creep > MOST_JULIA_CREEP_BITS;
     }
 
-    if (precision != PRECISION_DOUBLE && bits <= FLT_MANT_DIG)
+    if (precision != PRECISION_DOUBLE && demand.direct_bits <= FLT_MANT_DIG)
         return (Plan){.float_bits = 32};
-    if (bits <= DBL_MANT_DIG && precision == PRECISION_AUTO && device->fast_doubles)
+    if (demand.direct_bits <= DBL_MANT_DIG && precision == PRECISION_AUTO && device->fast_doubles)
         return (Plan){.float_bits = 64};
-    wide = wide || (!scene->julia_re && lags_too_far(scene, spacing + lever, job->limit));
-    int float_bits = wide ? wide_bits(precision, device) : 32;
-    if (bits <= mantissa_digits(float_bits))
-        return (Plan){.float_bits = float_bits};
-    return (Plan){true, float_bits, -(int)fmax(ceil(lever), LEAST_LEVER_BITS) - BLA_SPARE_BITS};
+    /* The worst creeping is seen here already, which may spare a long reference. */
+    wide = wide ||
+           (!scene->julia_re && lags_too_far(scene, demand.spacing + demand.lever, job->limit));
+    return plan_from(wide ? demand.wide_bits : 32, demand.lever - SINGLE_LEVER_BITS, demand);
+}
+
+Plan plan_for_creep(Plan plan, const Creep *creep, bool live, bool was_wide)
+{
+    Demand demand = plan.demand;
+    double radius = demand.spacing + demand.lever;
+    CreepLevel level = creep_in_view(creep, radius);
+    if (level.bits == 0)
+        return plan;
+    /* An offset may be of ordinary size where the samples are closest. Once they have parted, their
+     * gaps are at least the inverse of the lever, and shrink from there; but never below what their
+     * own derivative makes of their spacing. */
+    double lever = live ? fmax(demand.lever, LIVE_LEVER_BITS) : demand.lever;
+    double creeping_lever = lever + fmin(level.bits, -radius - level.gain);
+    double most = CREEPING_LEVER_BITS - (live && was_wide ? RELUCTANT_BITS : 0);
+    plan = plan_from(plan.float_bits, creeping_lever - most, demand);
+    double finer = fmax(level.bits - BLA_SPARE_CREEP_BITS, 0) * 2 / 3;
+    if (plan.perturbed)
+        plan.log2_epsilon -= FINER_BITS * (int)ceil(finer / FINER_BITS);
+    return plan;
+}
+
+bool plan_same_table(Plan a, Plan b)
+{
+    return a.float_bits == b.float_bits && a.log2_epsilon == b.log2_epsilon;
 }
 
 void plan_place(Job *job, Plan plan, const Scene *scene, Offset anchor)

@@ -25,7 +25,11 @@ struct Sampler {
     Reuse reuse;
     bool bounded;
     uint32_t head_length;
+    Plan first_plan; /* from the scene alone */
     Plan plan;
+    Creep creep;  /* of the last reference, as a guess at the next one's */
+    bool widened; /* that creep took the last request beyond floats */
+    bool guessed; /* no reference has yet borne the plan out */
     Job job;
     SamplerStatus status;
 };
@@ -56,6 +60,36 @@ void sampler_destroy(Sampler *sampler)
     free(sampler);
 }
 
+static void adopt(Sampler *sampler, Plan plan)
+{
+    sampler->plan = plan;
+    sampler->status.perturbed = plan.perturbed;
+    sampler->status.float_bits = plan.float_bits;
+    sampler->status.number_type = plan_name(plan);
+}
+
+static Plan creeping_plan(const Sampler *sampler)
+{
+    return plan_for_creep(sampler->first_plan, &sampler->creep, sampler->reuse != REUSE_NONE,
+                          sampler->widened);
+}
+
+/* Plans again for the reference that has come. Returns whether its table still serves. */
+static bool replan(Sampler *sampler, const Creep *creep)
+{
+    sampler->creep = *creep;
+    Plan last = sampler->plan;
+    Plan plan = creeping_plan(sampler);
+    /* A finer table may leave memory for less of the orbit, so only a guess is ever undone. */
+    bool as_fine = plan.float_bits >= last.float_bits &&
+                   (!plan.perturbed || plan.log2_epsilon <= last.log2_epsilon);
+    if (sampler->guessed || as_fine)
+        adopt(sampler, plan);
+    sampler->guessed = false;
+    sampler->widened = sampler->plan.float_bits != sampler->first_plan.float_bits;
+    return !sampler->plan.perturbed || plan_same_table(sampler->plan, last);
+}
+
 static bool begin_iterating(Sampler *sampler, const TableReply *reply, Error *err)
 {
     Job *job = &sampler->job;
@@ -83,6 +117,10 @@ static bool await_table(Sampler *sampler, double wait_ms, Error *err)
     status->waiting = !reply.ready;
     status->progress = reply.progress;
     status->rough = reply.rough;
+    if (reply.ready && !replan(sampler, reply.creep))
+        return await_table(sampler, 0, err);
+    if (!sampler->plan.perturbed)
+        reply = (TableReply){.ready = true};
     status->compressed = reply.table.tail != 0;
     sampler->job.table = reply.table;
     sampler->job.place = reply.place;
@@ -119,9 +157,11 @@ bool sampler_begin(Sampler *sampler, const SampleRequest *request, Error *err)
         return typed_sampler_begin(sampler->typed, &task, &sampler->status, err);
     }
     Plan plan = plan_choose(request->scene, &sampler->job, sampler->precision, sampler->device);
-    sampler->plan = plan;
-    sampler->status = (SamplerStatus){
-        .perturbed = plan.perturbed, .float_bits = plan.float_bits, .number_type = plan_name(plan)};
+    sampler->first_plan = plan;
+    sampler->status = (SamplerStatus){0};
+    sampler->guessed = true;
+    Plan guess = plan.perturbed ? creeping_plan(sampler) : plan;
+    adopt(sampler, guess.perturbed ? guess : plan);
     return plan.perturbed ? await_table(sampler, 0, err)
                           : begin_iterating(sampler, &(TableReply){0}, err);
 }
@@ -174,4 +214,5 @@ void sampler_forget(Sampler *sampler)
     table_cache_forget(sampler->tables);
     typed_sampler_forget(sampler->typed);
     sampler_forget_series(sampler);
+    sampler->creep = (Creep){0};
 }

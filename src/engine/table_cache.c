@@ -42,6 +42,7 @@ struct TableCache {
     Buffer block;
     BlaTable table;
     CardioidPlace place;
+    Creep creep;
     SeriesOrbit series_orbit;
     FloatexpComplex
         series_points[SERIES_MOST_STEPS + 1]; /* a copy, as the work may move the orbit */
@@ -259,6 +260,7 @@ static bool take_delivery(TableCache *cache, TableReply *reply, Error *err)
     const ReferenceResult *result = &cache->work.result;
     cache->table = result->table;
     cache->place = result->place;
+    cache->creep = result->creep;
     uint32_t length =
         result->start.length < SERIES_MOST_STEPS ? result->start.length : SERIES_MOST_STEPS;
     memcpy(cache->series_points, result->start.points, (length + 1) * sizeof(FloatexpComplex));
@@ -305,6 +307,7 @@ bool table_cache_get(TableCache *cache, const TableRequest *request, double wait
     reply->table = cache->table;
     reply->table.final = held->extent.cut == CUT_BY_BOUND;
     reply->place = cache->place;
+    reply->creep = &cache->creep;
     reply->series_orbit = cache->series_orbit;
     reply->anchor = reference_set_offset(held->set, request->scene);
     reply->rough = request->reuse == REUSE_ROUGH && !entry_suits(cache, held, request, REUSE_EXACT);

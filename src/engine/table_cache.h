@@ -22,6 +22,7 @@ typedef struct {
     bool rough;
     BlaTable table;
     CardioidPlace place;
+    const Creep *creep;
     Offset anchor;
     SeriesOrbit series_orbit;
     double reference_ms, table_ms; /* of work that this call brought in */
@@ -36,7 +37,8 @@ void table_cache_destroy(TableCache *cache);
 void table_cache_follow(TableCache *cache, const Scene *scene);
 Offset table_cache_focus(const TableCache *cache);
 
-/* Waits up to `wait_ms`. The table and the series' orbit stay valid until the next call. */
+/* Waits up to `wait_ms`. The table, the creep and the series' orbit stay valid until the next call.
+ */
 bool table_cache_get(TableCache *cache, const TableRequest *request, double wait_ms,
                      TableReply *reply, Error *err);
 

@@ -4,6 +4,7 @@
 
 #include "base/pool.h"
 #include "kernel/cardioid.h"
+#include "orbit/creep.h"
 #include "orbit/ration.h"
 #include "orbit/tail.h"
 #include "scene/view.h"
@@ -33,6 +34,7 @@ typedef struct {
     Orbit start; /* on which samples begin; valid until the reference set is next used */
     BlaTable table;
     CardioidPlace place;
+    Creep creep;
     double reference_ms, table_ms;
 } ReferenceResult;
 

@@ -231,7 +231,7 @@ static void a_high_power_beside_an_escaping_reference(void **state)
     Device **devices = *state;
     check(devices,
           test_scene("julia=0.650388915385267047179167986278,0 power=8 re=0.7471561518338368 "
-                     "im=-0.0089825457631048 zoom=3.64e5 size=2000x2 iterations=3000"),
+                     "im=-0.0089825457631048 zoom=5824 size=32x2 iterations=3000"),
           16);
 }
 

@@ -1,0 +1,139 @@
+#include "orbit/creep.h"
+
+/* An orbit that creeps by less is ordinary, and is not looked at closely. */
+#define LEAST_BITS 2
+/* If a closest pass to 0 takes the derivative this low, the orbit is in the middle of a basin. What
+ * it loses there it loses by being small, and an offset is then small too. */
+#define CAPTURED_BITS 3
+/* Samples creep with the reference while the natural log of their derivative is within 1/2 of its
+ * own. This is log2 of that. */
+#define TOGETHER (-1)
+/* Drawn to a cycle, the derivative loses as many bits in the second half of an orbit as in the
+ * first. Creeping, it loses few. */
+#define STEADY_LOSS 1.5
+/* A view is inside if none of its samples loses less than 2/3 of what the reference does. */
+#define INSIDE_SHARE (1.0 / 3)
+
+/* The square of the derivative by z, from the orbit's first step on. */
+typedef struct {
+    double mantissa;
+    int64_t exponent;
+} Slope;
+
+static Slope slope_step(Slope slope, FloatexpComplex z, int power)
+{
+    double norm = z.x * z.x + z.y * z.y;
+    double factor = power * power * norm;
+    for (int k = 2; k < power; k++)
+        factor *= norm;
+    slope.mantissa *= factor;
+    slope.exponent += 2 * (int64_t)(power - 1) * z.exponent;
+    if (UNLIKELY(slope.mantissa > 0x1p512)) /* no factor is below 1, but for 0 */
+        slope = (Slope){slope.mantissa * 0x1p-512, slope.exponent + 512};
+    return slope;
+}
+
+static double bits_lost(Slope slope)
+{
+    return -0.5 * (quick_log2(slope.mantissa) + (double)slope.exponent);
+}
+
+/* The most bits that the derivative has lost, over parts of an orbit. */
+typedef struct {
+    double whole;
+    uint32_t step; /* at which that is */
+    double first_half, before_closest_pass;
+} Losses;
+
+static Losses losses_of(Orbit orbit, int power)
+{
+    Losses losses = {0};
+    Slope slope = {1, 0};
+    double closest = INFINITY;
+    for (uint32_t step = 1; step <= orbit.length; step++) {
+        FloatexpComplex z = orbit.points[step];
+        slope = slope_step(slope, z, power);
+        double lost = bits_lost(slope);
+        if (UNLIKELY(z.exponent < closest) && floatexp_log2(z) < closest) {
+            closest = floatexp_log2(z);
+            losses.before_closest_pass = losses.whole;
+            if (lost > CAPTURED_BITS)
+                break;
+        }
+        if (UNLIKELY(lost > losses.whole) && step < orbit.length) {
+            losses.whole = lost;
+            losses.step = step;
+            if (step <= orbit.length / 2)
+                losses.first_half = lost;
+        }
+    }
+    return losses;
+}
+
+static bool escapes(Orbit orbit)
+{
+    return has_escaped(orbit.points[orbit.length], orbit.escape_radius);
+}
+
+/* The derivative of log(p z^(p - 1)) by z, as far as its real part goes. */
+static FloatexpMatrix log_slope_by_z(FloatexpComplex z, int power)
+{
+    double k = (power - 1) / (z.x * z.x + z.y * z.y);
+    return (FloatexpMatrix){k * z.x, k * z.y, -k * z.y, k * z.x, -z.exponent};
+}
+
+Creep creep_of_parameter(Orbit orbit, Map map, double parting_radius)
+{
+    Creep creep = {0};
+    Losses losses = losses_of(orbit, map.power);
+    if (losses.whole < LEAST_BITS)
+        return creep;
+
+    Slope slope = {1, 0};
+    FloatexpMatrix by_c = FLOATEXP_IDENTITY;
+    FloatexpMatrix log_slope_by_c = {.exponent = FLOATEXP_ZERO_EXPONENT};
+    double deepest = 0;
+    double gain = -INFINITY;
+    double variation = -INFINITY;
+    for (uint32_t step = 1; step <= losses.step; step++) {
+        FloatexpComplex z = orbit.points[step];
+        FloatexpMatrix term = floatexp_product(log_slope_by_z(z, map.power), by_c);
+        log_slope_by_c = floatexp_normalised(floatexp_sum(log_slope_by_c, term));
+        gain = larger(gain, floatexp_log2_gain(by_c) - floatexp_log2(z));
+        variation = larger(variation, floatexp_log2_gain(log_slope_by_c));
+        FloatexpMatrix by_z =
+            floatexp_step_jacobian(map, z, orbit.squares ? &orbit.squares[step] : NULL);
+        by_c = floatexp_normalised(floatexp_sum(floatexp_product(by_z, by_c), FLOATEXP_IDENTITY));
+        slope = slope_step(slope, z, map.power);
+        double lost = bits_lost(slope);
+        if (lost > deepest && lost < CREEP_LEVELS * CREEP_LEVEL_BITS)
+            creep.levels[(int)(lost / CREEP_LEVEL_BITS)] =
+                (CreepLevel){(float)lost, (float)gain, (float)(TOGETHER - variation)};
+        deepest = larger(deepest, lost);
+    }
+
+    bool attracted =
+        !escapes(orbit) && isinf(orbit.miss) && losses.whole > STEADY_LOSS * losses.first_half;
+    creep.least_radius = (float)(attracted ? log2(INSIDE_SHARE * M_LN2 * losses.whole) - variation
+                                           : smaller(parting_radius, TOGETHER - variation));
+    return creep;
+}
+
+/* Samples arrive from anywhere, so they creep in any view. But those that escape do not follow the
+ * orbit of 0 into a cycle, which draws it in once it has made its closest pass. */
+Creep creep_of_julia_set(Orbit of_zero, Map map)
+{
+    Losses losses = losses_of(of_zero, map.power);
+    float bits = (float)(escapes(of_zero) ? losses.whole : losses.before_closest_pass);
+    if (bits < LEAST_BITS)
+        return (Creep){0};
+    return (Creep){{{bits, -bits, INFINITY}}, -INFINITY};
+}
+
+CreepLevel creep_in_view(const Creep *creep, double radius)
+{
+    for (int i = CREEP_LEVELS - 1; i >= 0 && radius > creep->least_radius; i--)
+        if (creep->levels[i].bits > 0 && radius < creep->levels[i].radius)
+            return creep->levels[i];
+    return (CreepLevel){0};
+}

@@ -1,0 +1,35 @@
+/* Beside a parabolic point an orbit creeps: its steps shrink, and with them the gaps between its
+ * neighbours. A sample that has parted from the reference keeps a large offset as it creeps, so
+ * rounding that offset does more harm by the same factor. The orbit of 0 shows how large that
+ * factor is at any depth, since its derivative by z falls as far and no further. See
+ * docs/deep-zoom.md.
+ *
+ * Lengths and factors here are log2 of them. A radius reaches from the reference to a corner. */
+#pragma once
+
+#include "orbit/reference.h"
+
+#define CREEP_LEVELS 64
+#define CREEP_LEVEL_BITS 0.5
+
+typedef struct {
+    float bits; /* by which the derivative by z has fallen */
+    /* The least derivative by its place that a sample has there, beside |z|. */
+    float gain;
+    /* The radius of the largest view whose samples all get this far with the reference. */
+    float radius;
+} CreepLevel;
+
+/* All zeros if the orbit does not creep. */
+typedef struct {
+    CreepLevel levels[CREEP_LEVELS]; /* the deepest point of each, or zeros */
+    /* In a smaller view the samples never part, or are all drawn to one cycle. */
+    float least_radius;
+} Creep;
+
+/* `parting_radius` is that of the smallest view in which a sample can part from this orbit. */
+Creep creep_of_parameter(Orbit orbit, Map map, double parting_radius);
+Creep creep_of_julia_set(Orbit of_zero, Map map);
+
+/* How far the samples of a view creep. All zeros if they do not. */
+CreepLevel creep_in_view(const Creep *creep, double radius);
