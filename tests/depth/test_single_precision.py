@@ -14,9 +14,12 @@ def test_kernels_have_no_double_precision_instruction(fatou, tmp_path, source):
     nvcc = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
     if not nvcc or "built without CUDA" in fatou("devices").stdout:
         pytest.skip("needs a build with CUDA")
-    listing = tmp_path / "kernels.ptx"
-    subprocess.run([nvcc, "-std=c++17", "-ptx", "-I", ROOT / "src", ROOT / "cuda" / source,
-                    "-o", listing], check=True)
+    # A build with nvcc's --keep has left it, as CI's does.
+    listing = fatou.path.with_name(source).with_suffix(".ptx")
+    if not listing.exists():
+        listing = tmp_path / "kernels.ptx"
+        subprocess.run([nvcc, "-std=c++17", "-ptx", "-I", ROOT / "src", ROOT / "cuda" / source,
+                        "-o", listing], check=True)
     instructions = listing.read_text()
     assert re.search(r"\.entry\b", instructions) and re.search(r"fma\.rn\S*\.f32", instructions)
     assert re.findall(r".*\.f64.*", instructions) == []
