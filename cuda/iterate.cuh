@@ -1,4 +1,4 @@
-/* What iterate.cu shares with the kernels of walk.cuh. */
+/* What iterator.cu shares with the kernels of walk.cuh. */
 #pragma once
 
 #include "device.cuh"
