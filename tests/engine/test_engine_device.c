@@ -309,8 +309,8 @@ static void every_row_of_the_settings_table_reaches_a_live_picture(void **state)
 {
     static const char *const starts[] = {
         EVERY_LAYER "julia=-1,0.1 inside=orbit",
-        EVERY_LAYER "julia= mapping=root palette-period=2 palette-origin=3", EVERY_INPUT,
-        "size=24x16 formula=newton julia=0,0 iterations=40"};
+        EVERY_LAYER "julia= mapping=root palette-period=2 palette-origin=3",
+        "size=24x16 samples=2 formula=newton julia=0,0 iterations=40", EVERY_INPUT};
     for (int row = 0; row < setting_count(); row++) {
         const Setting *setting = setting_at(row);
         bool shows = false;
