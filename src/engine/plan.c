@@ -25,10 +25,6 @@
  * planned for a screen's lever at least, and go back to floats only by a margin. */
 #define LIVE_LEVER_BITS 10
 #define RELUCTANT_BITS 3
-/* What BLAs leave out adds up over the steps of creeping, which number about 2^(2/3 of its bits).
- * Beyond the bits that are spare, BLAs are made finer, a few bits at a time. */
-#define BLA_SPARE_CREEP_BITS 6
-#define FINER_BITS 4
 
 PlanePoint plan_point(const char *re, const char *im)
 {
@@ -146,7 +142,7 @@ Plan plan_choose(const Scene *scene, const Job *job, Precision precision, const 
 Plan plan_for_creep(Plan plan, const Creep *creep, bool live, bool was_wide)
 {
     Demand demand = plan.demand;
-    double radius = demand.spacing + demand.lever;
+    double radius = plan_corner(plan);
     CreepLevel level = creep_in_view(creep, radius);
     if (level.bits == 0)
         return plan;
@@ -156,16 +152,12 @@ Plan plan_for_creep(Plan plan, const Creep *creep, bool live, bool was_wide)
     double lever = live ? fmax(demand.lever, LIVE_LEVER_BITS) : demand.lever;
     double creeping_lever = lever + fmin(level.bits, -radius - level.gain);
     double most = CREEPING_LEVER_BITS - (live && was_wide ? RELUCTANT_BITS : 0);
-    plan = plan_from(plan.float_bits, creeping_lever - most, demand);
-    double finer = fmax(level.bits - BLA_SPARE_CREEP_BITS, 0) * 2 / 3;
-    if (plan.perturbed)
-        plan.log2_epsilon -= FINER_BITS * (int)ceil(finer / FINER_BITS);
-    return plan;
+    return plan_from(plan.float_bits, creeping_lever - most, demand);
 }
 
-bool plan_same_table(Plan a, Plan b)
+double plan_corner(Plan plan)
 {
-    return a.float_bits == b.float_bits && a.log2_epsilon == b.log2_epsilon;
+    return plan.demand.spacing + plan.demand.lever;
 }
 
 void plan_place(Job *job, Plan plan, const Scene *scene, Offset anchor)

@@ -33,7 +33,8 @@ Plan plan_perturbed(const Scene *scene, Lattice lattice, bool doubles);
 /* What a perturbed plan becomes once its reference has shown how the samples creep. Unless `live`,
  * it does not depend on whether the last one `was_wide`. */
 Plan plan_for_creep(Plan plan, const Creep *creep, bool live, bool was_wide);
-bool plan_same_table(Plan a, Plan b);
+/* Of a perturbed plan: log2 of the distance from the centre to a corner. */
+double plan_corner(Plan plan);
 
 /* Fills in all of the job that follows from the scene's numbers. `anchor` is the screen offset of
  * the reference, if the plan is perturbed. */

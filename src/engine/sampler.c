@@ -80,14 +80,12 @@ static bool replan(Sampler *sampler, const Creep *creep)
     sampler->creep = *creep;
     Plan last = sampler->plan;
     Plan plan = creeping_plan(sampler);
-    /* A finer table may leave memory for less of the orbit, so only a guess is ever undone. */
-    bool as_fine = plan.float_bits >= last.float_bits &&
-                   (!plan.perturbed || plan.log2_epsilon <= last.log2_epsilon);
-    if (sampler->guessed || as_fine)
+    /* A wider table may leave memory for less of the orbit, so only a guess is ever undone. */
+    if (sampler->guessed || plan.float_bits >= last.float_bits)
         adopt(sampler, plan);
     sampler->guessed = false;
     sampler->widened = sampler->plan.float_bits != sampler->first_plan.float_bits;
-    return !sampler->plan.perturbed || plan_same_table(sampler->plan, last);
+    return !sampler->plan.perturbed || sampler->plan.float_bits == last.float_bits;
 }
 
 static bool begin_iterating(Sampler *sampler, const TableReply *reply, Error *err)
@@ -104,10 +102,13 @@ static bool begin_iterating(Sampler *sampler, const TableReply *reply, Error *er
 static bool await_table(Sampler *sampler, double wait_ms, Error *err)
 {
     Plan plan = sampler->plan;
-    TableRequest request = {
-        &sampler->scene,      sampler->reuse,
-        sampler->job.limit,   sampler->bounded,
-        sampler->head_length, {plan.float_bits, plan.log2_epsilon, sampler->job.detail}};
+    TableRequest request = {.scene = &sampler->scene,
+                            .reuse = sampler->reuse,
+                            .limit = sampler->job.limit,
+                            .bounded = sampler->bounded,
+                            .head_length = sampler->head_length,
+                            .corner = plan_corner(plan),
+                            .table = {plan.float_bits, plan.log2_epsilon, sampler->job.detail}};
     TableReply reply;
     if (!table_cache_get(sampler->tables, &request, wait_ms, &reply, err))
         return false;

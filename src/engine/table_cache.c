@@ -194,6 +194,19 @@ static bool entry_suits(const TableCache *cache, const CacheEntry *entry,
            extent.radius <= scene_radius(request->scene) + slack_of(reuse);
 }
 
+/* The table that is held was made as fine as the creeping in one view needed. */
+static bool held_is_fine(const TableCache *cache, const TableRequest *request, Reuse reuse)
+{
+    int made = creep_finer_bits(&cache->creep, cache->held.goal.corner);
+    int wanted = creep_finer_bits(&cache->creep, request->corner);
+    return reuse == REUSE_ROUGH || made == wanted || (reuse == REUSE_EXACT && made > wanted);
+}
+
+static bool held_suits(const TableCache *cache, const TableRequest *request, Reuse reuse)
+{
+    return entry_suits(cache, &cache->held, request, reuse) && held_is_fine(cache, request, reuse);
+}
+
 /* For a ReferenceGoal. The new table goes into the work's block, beside the one held. */
 static size_t device_room(const TableCache *cache, uint64_t length)
 {
@@ -228,6 +241,7 @@ static bool start_work(TableCache *cache, const TableRequest *request, Error *er
                                    live ? SPARE_DOUBLINGS : 0);
     ReferenceGoal goal = {
         .radius = scene_radius(request->scene) - (request->reuse == REUSE_ROUGH ? LOOK_AHEAD : 0),
+        .corner = request->corner,
         .length = length_for(cache, request,
                              live && request->limit < FIRST_STAGE_LENGTH
                                  ? LIVE_LENGTH_FACTOR * request->limit
@@ -287,7 +301,7 @@ bool table_cache_get(TableCache *cache, const TableRequest *request, double wait
     if (awaited && future_ready(future, 0) && !take_delivery(cache, reply, err))
         return false;
 
-    if (!entry_suits(cache, held, request, request->reuse)) {
+    if (!held_suits(cache, request, request->reuse)) {
         if (!(awaited && future->active)) {
             if (request->reuse == REUSE_NONE || table_is_in_the_way(cache))
                 drop_table(cache);
@@ -301,6 +315,8 @@ bool table_cache_get(TableCache *cache, const TableRequest *request, double wait
         }
         if (!take_delivery(cache, reply, err))
             return false;
+        if (!held_is_fine(cache, request, request->reuse))
+            return true;
     }
 
     reply->ready = true;
@@ -310,7 +326,7 @@ bool table_cache_get(TableCache *cache, const TableRequest *request, double wait
     reply->creep = &cache->creep;
     reply->series_orbit = cache->series_orbit;
     reply->anchor = reference_set_offset(held->set, request->scene);
-    reply->rough = request->reuse == REUSE_ROUGH && !entry_suits(cache, held, request, REUSE_EXACT);
+    reply->rough = request->reuse == REUSE_ROUGH && !held_suits(cache, request, REUSE_EXACT);
     if (reply->rough && !(awaited && future->active))
         return start_work(cache, request, err);
     return true;

@@ -13,6 +13,7 @@ typedef struct {
     uint64_t limit;
     bool bounded;
     uint32_t head_length; /* see SampleRequest */
+    double corner;        /* see ReferenceGoal */
     TableSpec table;
 } TableRequest;
 

@@ -13,6 +13,8 @@
 #define STEADY_LOSS 1.5
 /* A view is inside if none of its samples loses less than 2/3 of what the reference does. */
 #define INSIDE_SHARE (1.0 / 3)
+/* BLAs are fine enough for so much creeping. */
+#define BLA_SPARE_CREEP_BITS 3.5
 
 /* The square of the derivative by z, from the orbit's first step on. */
 typedef struct {
@@ -70,9 +72,10 @@ static Losses losses_of(Orbit orbit, int power)
     return losses;
 }
 
-static bool escapes(Orbit orbit)
+static bool is_attracted(Orbit orbit, Losses losses)
 {
-    return has_escaped(orbit.points[orbit.length], orbit.escape_radius);
+    return !has_escaped(orbit.points[orbit.length], orbit.escape_radius) && isinf(orbit.miss) &&
+           losses.whole > STEADY_LOSS * losses.first_half;
 }
 
 /* The derivative of log(p z^(p - 1)) by z, as far as its real part goes. */
@@ -112,10 +115,9 @@ Creep creep_of_parameter(Orbit orbit, Map map, double parting_radius)
         deepest = larger(deepest, lost);
     }
 
-    bool attracted =
-        !escapes(orbit) && isinf(orbit.miss) && losses.whole > STEADY_LOSS * losses.first_half;
-    creep.least_radius = (float)(attracted ? log2(INSIDE_SHARE * M_LN2 * losses.whole) - variation
-                                           : smaller(parting_radius, TOGETHER - variation));
+    creep.least_radius =
+        (float)(is_attracted(orbit, losses) ? log2(INSIDE_SHARE * M_LN2 * losses.whole) - variation
+                                            : smaller(parting_radius, TOGETHER - variation));
     return creep;
 }
 
@@ -124,7 +126,7 @@ Creep creep_of_parameter(Orbit orbit, Map map, double parting_radius)
 Creep creep_of_julia_set(Orbit of_zero, Map map)
 {
     Losses losses = losses_of(of_zero, map.power);
-    float bits = (float)(escapes(of_zero) ? losses.whole : losses.before_closest_pass);
+    float bits = (float)(is_attracted(of_zero, losses) ? losses.before_closest_pass : losses.whole);
     if (bits < LEAST_BITS)
         return (Creep){0};
     return (Creep){{{bits, -bits, INFINITY}}, -INFINITY};
@@ -136,4 +138,11 @@ CreepLevel creep_in_view(const Creep *creep, double radius)
         if (creep->levels[i].bits > 0 && radius < creep->levels[i].radius)
             return creep->levels[i];
     return (CreepLevel){0};
+}
+
+/* What BLAs leave out adds up over the steps of creeping, which number about 2^(2/3 of its bits).
+ */
+int creep_finer_bits(const Creep *creep, double radius)
+{
+    return (int)ceil(larger(creep_in_view(creep, radius).bits - BLA_SPARE_CREEP_BITS, 0) * 2 / 3);
 }

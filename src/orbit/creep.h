@@ -33,3 +33,5 @@ Creep creep_of_julia_set(Orbit of_zero, Map map);
 
 /* How far the samples of a view creep. All zeros if they do not. */
 CreepLevel creep_in_view(const Creep *creep, double radius);
+/* By how many bits the BLAs of a view have to be finer for that. */
+int creep_finer_bits(const Creep *creep, double radius);

@@ -338,6 +338,7 @@ bool reference_set_reach(ReferenceSet *set, const ReferenceGoal *goal, const Tab
                          .c = parameter_of(orbits.heads[OF_ZERO]),
                          .pool = goal->pool,
                          .store = store};
+    desc.spec.log2_epsilon -= creep_finer_bits(&result->creep, goal->corner);
     bool ok = bla_build(&result->table, &desc, monitor, err);
     result->table_ms = clock_ms() - began - result->reference_ms;
     return ok;

@@ -13,9 +13,10 @@ typedef struct ReferenceSet ReferenceSet;
 
 typedef struct {
     double radius; /* of the smallest view that the orbits have to serve */
+    double corner; /* log2 of the distance from the centre to a corner of the view */
     uint64_t length;
-    TailSpec tail; /* see scene_tail_spec */
-    TableSpec table;
+    TailSpec tail;      /* see scene_tail_spec */
+    TableSpec table;    /* but it is made finer if that view creeps */
     Pool *pool;         /* shares the work, whose result does not depend on it */
     bool bounded;       /* for the automatic limit; see ration.h and stall.h */
     size_t device_room; /* the bytes that a GPU has free for the table; 0 if it needs none */
