@@ -236,6 +236,14 @@ OracleSamples *oracle_sample(const Scene *scene, int count)
     return all;
 }
 
+uint8_t *oracle_marks(const OracleSamples *samples, const Scene *scene)
+{
+    uint8_t *marks = memory_zeroed((size_t)scene->width, (size_t)scene->height);
+    for (int i = 0; i < samples->count; i++)
+        marks[samples->samples[i].y * scene->width + samples->samples[i].x] = 1;
+    return marks;
+}
+
 Verdict oracle_judge(const OracleSamples *samples, const Count *counts)
 {
     Verdict verdict = {0};

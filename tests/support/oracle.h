@@ -24,5 +24,7 @@ typedef struct OracleSamples OracleSamples;
 
 /* Computes `count` pixels of the scene, scattered over it, with their tolerances. */
 OracleSamples *oracle_sample(const Scene *scene, int count);
+/* A byte for each pixel of the picture, which is 1 at those. The caller frees it. */
+uint8_t *oracle_marks(const OracleSamples *samples, const Scene *scene);
 /* Compares a whole picture's counts with them, and prints each that is wrong. */
 Verdict oracle_judge(const OracleSamples *samples, const Count *counts);

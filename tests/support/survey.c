@@ -14,6 +14,9 @@ Survey survey_with(Device *device, Sampler *sampler, const Scene *scene, SurveyD
                      .details = memory_zeroed(detail_count, sizeof(Detail))};
     Buffer counts = {0};
     Buffer details = {0};
+    Buffer wanted = {0};
+    if (desc.wanted)
+        assert_ok(buffer_upload(device, &wanted, desc.wanted, count, &err), err);
     assert_ok(buffer_upload(device, &counts, result.counts, count * sizeof(Count), &err), err);
     assert_ok(buffer_reserve(device, &details, detail_count * sizeof(Detail), &err), err);
     SampleRequest request = {
@@ -23,6 +26,7 @@ Survey survey_with(Device *device, Sampler *sampler, const Scene *scene, SurveyD
         .head_length = desc.head_length,
         .detail = {desc.details, 3, TRAP_RING},
         .reuse = desc.reuse,
+        .wanted = wanted.data,
         .field = {scene->width, rows, counts.data, desc.details ? details.data : NULL},
     };
     assert_ok(sampler_begin(sampler, &request, &err), err);
@@ -38,6 +42,7 @@ Survey survey_with(Device *device, Sampler *sampler, const Scene *scene, SurveyD
               err);
     buffer_release(device, &counts);
     buffer_release(device, &details);
+    buffer_release(device, &wanted);
     return result;
 }
 

@@ -8,9 +8,10 @@
 typedef struct {
     Reuse reuse;
     bool details;
-    uint32_t head_length; /* see SampleRequest */
-    int top, rows;        /* 0 rows is the whole picture */
-    double slice_ms;      /* 0 is the shortest that there is */
+    uint32_t head_length;  /* see SampleRequest */
+    int top, rows;         /* 0 rows is the whole picture */
+    double slice_ms;       /* 0 is the shortest that there is */
+    const uint8_t *wanted; /* as in a SampleRequest, but on the host */
 } SurveyDesc;
 
 typedef struct {
