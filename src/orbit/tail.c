@@ -176,7 +176,7 @@ bool orbit_grow(const OrbitGrowth *growth, uint64_t length, const Monitor *monit
     if (!reference_extend(growth->reference, length < least ? length : least, growth->reach,
                           monitor, err))
         return false;
-    if (length < least || reference_steps(growth->reference) < least)
+    if (!tail || length < least || reference_steps(growth->reference) < least)
         return true;
     TailShare *shares = memory_large(BATCH_SHARES * sizeof *shares);
     if (!shares)

@@ -5,7 +5,7 @@
 /* The spacing is a length of BLA that is not worth dividing, and the most steps between waypoints.
  * It grows with the orbit, so that each doubling of that takes as much memory as the last. */
 #define LOG2_SPACINGS 17
-#define LEAST_SPACING (2 * LEAF_LENGTH)
+#define LEAST_SPACING ((uint64_t)2 * LEAF_LENGTH)
 /* Where an orbit creeps, the drift has the same sign at every step, and so adds up in an offset.
  * Waypoints are therefore closer there than any one point needs. */
 #define LEAST_CREEPING_SPACING 128

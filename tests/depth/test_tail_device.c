@@ -68,8 +68,8 @@ static void every_kind_of_formula_in_both_planes(void **state)
 {
     const char *places[] = {
         SPIRAL,
-        SPIRAL " bailout=2",
-        SPIRAL " stretch=300 stretch-angle=70",
+        (SPIRAL " bailout=2"),
+        (SPIRAL " stretch=300 stretch-angle=70"),
         "julia=0.7,0.9 re=-0.0151 im=0.6816",
         "power=3 julia= re=0.3027 im=1.1134",
         "power=8 julia=0.7,0.9 re=0.8058 im=0.3218",
