@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/str.h"
 #include "base/utf8.h"
-#include "formula/formula.h"
+#include "scene/scene_formula.h"
 
 #include <stdlib.h>
 
@@ -60,6 +60,16 @@ char *frm_name(const char *heading)
     return text_format("%.*s", (int)strcspn(heading, " \t("), heading);
 }
 
+/* Fractint computes one pixel after another, and never clears a variable. */
+static void check_carrying(Import *import, const Scene *scene)
+{
+    Error later = {0}; /* the whole scene is checked once it is read */
+    const Formula *formula = scene_compile(scene, &later);
+    if (formula && formula->carries_over)
+        import_leave_out(import, "the values that its variables keep from the pixel before");
+    formula_release(formula);
+}
+
 bool frm_apply(Import *import, Cursor body, Scene *scene)
 {
     /* The comments name the author and explain the parameters, so they stay if there is room. They
@@ -72,5 +82,7 @@ bool frm_apply(Import *import, Cursor body, Scene *scene)
     text_replace(&text, text_format("{%s}", text));
     bool read = import_setting(import, (Value){"the formula", text, body.line}, "formula", scene);
     free(text);
+    if (read && !import->listing)
+        check_carrying(import, scene);
     return read;
 }

@@ -132,6 +132,8 @@ F3 = CLEAN["a.f3.toml"]
      "outside=fmod logmap=2 }", "symmetry periodicity fillcolor zmag novel fmod logmap"),
     ("a.par", "a { reset inside=7 outside=9 passes=g2 }", "inside=7 outside=9 passes"),
     ("a.par", "a { reset symmetry=none periodicity=0 fillcolor=3 float=y video=f3 }", ""),
+    ("a.frm", "a { z = pixel: k = k + 1, z = z*z + k, |z| < 4 }", "variables"),
+    ("a.frm", "a { z = pixel, k = 0: k = k + 1, z = z*z + k + unset, |z| < 4 }", ""),
     ("a.kfr", KFR + "Smooth: 0\nMirror: 1\nSmoothMethod: 1\nZoom: 5\nPower = 3\n",
      "bands mirrored smoothing Zoom Power"),
     ("a.kfr", "Re: 0\nIm: 0\nZoom: 1\nIterDiv: 3\n", "IterDiv"),
