@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +22,8 @@ typedef struct {
     const char *names[MAX_VARIABLES];
     int count;
     int values[MAX_VARIABLES];
+    int unset; /* a 0 of its own, for the variables that are set somewhere */
+    bool has_read_unset;
 } Body;
 
 static bool mentions(const Token *token, const char *text)
@@ -59,8 +62,7 @@ static void declare(Body *body, const Token *name)
     body->names[body->count++] = name->text;
 }
 
-/* `unset` is a 0 of its own, for the variables that are set somewhere. */
-static void declare_all(Body *body, int unset)
+static void declare_all(Body *body)
 {
     static const Token fixed[] = {{TOKEN_NAME, 0, "z"}, {TOKEN_NAME, 0, "the result"}};
     declare(body, &fixed[VARIABLE_Z]);
@@ -72,14 +74,15 @@ static void declare_all(Body *body, int unset)
     for (const Token *token = body->parser.next; token->kind != TOKEN_END; token++) {
         int variable = token_is(token + 1, "=") ? find_variable(body, token) : -1;
         if (variable >= 0 && body->values[variable] == zero)
-            body->values[variable] = unset;
+            body->values[variable] = body->unset;
     }
 }
 
 static int read_variable(Parser *parser, const Token *name)
 {
-    const Body *body = (Body *)parser;
+    Body *body = (Body *)parser;
     int variable = find_variable(body, name);
+    body->has_read_unset |= variable >= 0 && body->values[variable] == body->unset;
     if (token_is(name, "rand"))
         parser_fail(parser, name, "random numbers (rand) are not supported");
     else if (variable < 0)
@@ -215,6 +218,34 @@ static void hold_back(Body *body)
     *z = dag_select(dag, small, *z, dag_state(dag, VARIABLE_Z, false));
 }
 
+/* Fractint ends an orbit at any division by 0, and some formulas draw with nothing else. One that z
+ * or the test depends on shows there. This tests the others, unless they are in a branch. */
+static void test_idle_divisions(Sketch *sketch, Dag *dag)
+{
+    int count = dag->count;
+    bool *needed = sketch_needs(sketch, dag);
+    bool *reached = memory_zeroed((size_t)count, sizeof *reached);
+    for (int state = 0; state < sketch->state_count; state++)
+        reached[sketch->next[state]] = true;
+    for (int i = count - 1; i >= 0; i--) {
+        Node node = *dag_node(dag, i);
+        if (!reached[i] || needed[i] || op_arity(node.op) == 0)
+            continue;
+        reached[node.a] = true;
+        if (op_arity(node.op) == 2)
+            reached[node.b] = true;
+        if (node.op != OP_DIV || dag_node(dag, node.b)->varies != VARIES_BY_STEP)
+            continue;
+        /* A divisor that is not a number passes. */
+        int vanishes = dag_binary(dag, OP_LESS_EQUAL, dag_unary(dag, OP_NORM, node.b),
+                                  dag_constant(dag, DBL_MIN, 0));
+        int passes = dag_binary(dag, OP_EQUAL, vanishes, dag_constant(dag, 0, 0));
+        sketch->test = dag_binary(dag, OP_AND, sketch->test, passes);
+    }
+    free(needed);
+    free(reached);
+}
+
 static void read_ending(Parser *parser, bool in_braces)
 {
     if (token_is(parser->next, ":"))
@@ -240,13 +271,14 @@ void body_read(Parser *parser, bool in_braces, Sketch *sketch)
     body->parser = *parser;
     body->parser.read = read_variable;
     body->parser.assign = assign_variable;
-    sketch->unset = dag_parameter(inputs->dag, (NumberText){0});
-    declare_all(body, sketch->unset);
+    sketch->unset = body->unset = dag_parameter(inputs->dag, (NumberText){0});
+    declare_all(body);
     if (mentions(body->parser.next, ":")) {
         read_part(body);
         while (parser_accept(&body->parser, ":") || parser_accept(&body->parser, "\n"))
             continue;
     }
+    sketch->starts_unset = body->has_read_unset;
     if (inputs->julia != NO_NODE && !knows_planes)
         body->values[VARIABLE_Z] = sample;
     size_t bytes = (size_t)body->count * sizeof(int);
@@ -260,6 +292,7 @@ void body_read(Parser *parser, bool in_braces, Sketch *sketch)
     sketch->next = memcpy(memory_zeroed(bytes, 1), body->values, bytes);
     sketch->test = body->values[VARIABLE_RESULT];
     sketch->c = NO_NODE;
+    test_idle_divisions(sketch, inputs->dag);
     *parser = body->parser;
     free(body);
 }

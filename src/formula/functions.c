@@ -57,7 +57,8 @@ static int nearest(Dag *dag, int a)
     return dag_unary(dag, OP_FLOOR, dag_binary(dag, OP_ADD, a, half));
 }
 
-/* The inverse functions take Fractint's branches, which for acos and acosh are not ISO C's. */
+/* The inverse functions take Fractint's branches, which for acos and acosh are not ISO C's. A real
+ * argument counts as above the axis, though that may put its square below the cut of the root. */
 
 static int log_of_sum_with_root(Dag *dag, int a, int under_root)
 {
@@ -74,7 +75,12 @@ static int inverse_sinh(Dag *dag, int a)
 static int inverse_cosh(Dag *dag, int a)
 {
     int square = dag_unary(dag, OP_SQR, a);
-    return log_of_sum_with_root(dag, a, dag_binary(dag, OP_SUB, square, one(dag, a)));
+    int result = log_of_sum_with_root(dag, a, dag_binary(dag, OP_SUB, square, one(dag, a)));
+    if (!dag_node(dag, a)->is_real)
+        return result;
+    int negative = dag_binary(dag, OP_LESS, a, zero(dag, a));
+    int below = dag_binary(dag, OP_AND, negative, dag_binary(dag, OP_LESS, square, one(dag, a)));
+    return dag_select(dag, below, dag_unary(dag, OP_CONJ, result), result);
 }
 
 static int inverse_tanh(Dag *dag, int a)
@@ -86,7 +92,8 @@ static int inverse_tanh(Dag *dag, int a)
 
 static int inverse_sine(Dag *dag, int a)
 {
-    return times(dag, 0, -1, inverse_sinh(dag, times(dag, 0, 1, a)));
+    int angle = times(dag, 0, -1, inverse_sinh(dag, times(dag, 0, 1, a)));
+    return dag_node(dag, a)->is_real ? dag_unary(dag, OP_ABS_IM, angle) : angle;
 }
 
 static int inverse_cosine(Dag *dag, int a)

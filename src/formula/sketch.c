@@ -62,6 +62,16 @@ static Renumbering find_live(const Sketch *sketch, const Dag *dag)
     return kept;
 }
 
+bool *sketch_needs(const Sketch *sketch, const Dag *dag)
+{
+    Renumbering kept = find_live(sketch, dag);
+    bool *needs = memory_zeroed((size_t)dag->count, sizeof *needs);
+    for (int i = 0; i < dag->count; i++)
+        needs[i] = kept.nodes[i] != NO_NODE;
+    free(kept.nodes);
+    return needs;
+}
+
 static int renumbered(const Renumbering *kept, int node)
 {
     return node == NO_NODE ? NO_NODE : kept->nodes[node];
@@ -134,7 +144,7 @@ static Formula *assemble(const Sketch *sketch, const Inputs *inputs, const Renum
         phase->degree = growth_degree(formula, phase);
     }
     formula->c = renumbered(kept, sketch->c);
-    formula->carries_over = renumbered(kept, sketch->unset) != NO_NODE;
+    formula->carries_over = sketch->starts_unset || renumbered(kept, sketch->unset) != NO_NODE;
     formula->own_radius = growth_own_radius(formula);
     formula->parameters_used = inputs->parameters_used;
     formula->functions_used = inputs->functions_used;

@@ -79,6 +79,12 @@ static void values_are_as_worked_out_by_hand(void **state)
         {"z=10: z = z*z", "", 50, {1e8, 0}},
         {"sqrt(conj(z))", "start=-4", 1, {0, 2}},
         {"acos(z)", "start=-2", 1, {M_PI, 1.3169578969248168}},
+        {"asin(real(z))", "start=2", 1, {M_PI / 2, 1.3169578969248168}},
+        {"asin(real(z))", "start=-2", 1, {-M_PI / 2, 1.3169578969248168}},
+        {"acos(real(z)) + 10*acos(imag(z))", "start=(-0.5,0.5)", 1, {8 * M_PI / 3, 0}},
+        {"z=0: z = z + 1, idle = 1/(z - 3), z < 7", "", 9, {3, 0}},
+        {"z=0: z = z + 1, if (z > 4), idle = 1/(z - 3), endif, z < 7", "", 9, {7, 0}},
+        {"z=0, x=1: z = z + 1, x = x/1e50, idle = recip(x), z < 7", "", 9, {4, 0}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const Formula *formula = compiled(cases[i].text, cases[i].settings);
@@ -193,11 +199,11 @@ static void the_graph_is_no_more_than_it_needs_to_be(void **state)
 static void a_variable_that_fractint_would_carry_over_is_noticed(void **state)
 {
     (void)state;
-    static const char *const bodies[] = {"z=0: t=z*z, z=t+never, |z|<4",
-                                         "z=0: k=k+1, z=z+k, |z|<4"};
-    for (int i = 0; i < 2; i++) {
+    static const char *const bodies[] = {"z=0: t=z*z, z=t+never, |z|<4", "z=0: k=k+1, z=z+k, |z|<4",
+                                         "odd=(odd==0), z=odd*pixel: z=z*z, |z|<4"};
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
         const Formula *formula = compiled(bodies[i], "");
-        assert_int_equal(formula->carries_over, i);
+        assert_int_equal(formula->carries_over, i > 0);
         formula_release(formula);
     }
 }

@@ -177,7 +177,7 @@ static const struct {
     {"tanh", {"sinh"}, "/", {"cosh"}, {0}},
     {"cotanh", {"cosh"}, "/", {"sinh"}, {0}},
     {"asin", {"i*"}, "+", {"sqr", "-", "1+", "sqrt"}, {"log", "i*", "-"}},
-    {"acos", {0}, "+", {"sqr", "-1+", "sqrt"}, {"log", "i*", "-"}},
+    {"acos", {"acosh", "i*", "-"}, NULL, {0}, {0}},
     {"asinh", {0}, "+", {"sqr", "1+", "sqrt"}, {"log"}},
     {"acosh", {0}, "+", {"sqr", "-1+", "sqrt"}, {"log"}},
     {"atan", {"i*", "-", "1+"}, "/", {"i*", "1+"}, {"log", "i*", "half"}},
@@ -207,7 +207,11 @@ static void apply_composite(Big *z, const char *name)
     Big second;
     copy_of(&second, z);
     apply_all(z, composites[row].first, COUNT_OF(composites[row].first));
+    /* Just above the real axis, these take the root of a number just below it. */
+    int side = mpfr_zero_p(second.im) ? mpfr_sgn(second.re) : 0;
     apply_all(&second, composites[row].second, COUNT_OF(composites[row].second));
+    if (side != 0 && strcmp(name, side > 0 ? "asin" : "acosh") == 0)
+        mpfr_neg(second.im, second.im, NEAR);
     if (composites[row].sign)
         big_operate(z, composites[row].sign, z, &second);
     apply_all(z, composites[row].after, COUNT_OF(composites[row].after));
