@@ -21,6 +21,7 @@
 /* TOML's braces hold one line, with no comment and nothing that a formula's test is made of. */
 static bool opens_entry(const char *value)
 {
+    value += strcspn(value, "{[\"'#\n"); /* an entry's name may have an "=" in it */
     return *value == '{' && value[strcspn(value, "\"'}\n;:|")] != '}' &&
            !strchr("\"'", value[strcspn(value, "\"'\n;:|")]);
 }
@@ -32,7 +33,7 @@ static bool starts_as_toml(const char *words)
     while (isalnum((unsigned char)*after) || (*after && strchr("_-.\"' \t", *after)))
         after++;
     if (*after == '=')
-        return after > words && !opens_entry(after + strspn(after, "= "));
+        return after > words && !opens_entry(after);
     return *words == '[' && words[strcspn(words, "{#\n")] != '{';
 }
 

@@ -42,6 +42,7 @@ static const struct {
     {"potential", AT(potential)},
     {"decomp", AT(decomp)},
     {"biomorph", AT(biomorph)},
+    {"3d", AT(relief)},
 };
 
 /* ParKeys that we can follow only at these values. */
@@ -169,6 +170,15 @@ static void check_shading(Import *import, const ParKeys *keys, const ParFormula 
     leave_out_if_unusual(import, keys->biomorph);
 }
 
+/* Without a type of its own, such an entry only transforms a saved picture. */
+static bool check_relief(Import *import, const ParKeys *keys)
+{
+    if (keys->relief.text && !is_harmless(keys->relief) && !keys->type.text)
+        return import_refuse(import, keys->relief.line, "a 3D transform of a picture");
+    leave_out_if_unusual(import, keys->relief);
+    return true;
+}
+
 static bool read_limits(Import *import, const ParKeys *keys, bool tuned, Scene *scene)
 {
     double square = 0; /* which means the default to Fractint too */
@@ -189,7 +199,8 @@ static bool read_parameters(Import *import, Cursor body, Scene *scene)
 {
     ParKeys keys = {0};
     ParFormula formula;
-    if (!collect(import, body, &keys) || !par_read_formula(import, &keys, &formula, scene))
+    if (!collect(import, body, &keys) || !check_relief(import, &keys) ||
+        !par_read_formula(import, &keys, &formula, scene))
         return false;
     check_shading(import, &keys, &formula);
     bool read = ((import->listing && is_slow(keys.frame)) ||

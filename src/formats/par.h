@@ -12,7 +12,7 @@
 typedef struct {
     Value reset, type, params, start, invert, frame, window, limit, bailout;
     Value formula_name, formula_file, functions, is_mandelbrot, test;
-    Value colours, inside, outside, logmap, passes, fill, potential, decomp, biomorph;
+    Value colours, inside, outside, logmap, passes, fill, potential, decomp, biomorph, relief;
 } ParKeys;
 
 /* The release of Fractint that wrote the entry, such as 1960 for 19.6. */

@@ -69,8 +69,8 @@ static bool set_arguments(Import *import, const Request *request, int first, Sce
     return true;
 }
 
-/* Several ways of colouring bring a limit of their own. */
-static bool read_limit(Import *import, const ParKeys *keys, double *limit)
+/* Several ways of colouring bring a limit of their own. `implied` stands in for "bailout". */
+static bool read_limit(Import *import, const ParKeys *keys, double implied, double *limit)
 {
     double given = 0;
     double of_decomp = 0;
@@ -81,6 +81,7 @@ static bool read_limit(Import *import, const ParKeys *keys, double *limit)
         !par_read_part(import, keys->potential, 0, &top_colour) ||
         !par_read_part(import, keys->potential, 2, &of_potential))
         return false;
+    given = given >= 1 ? given : implied;
     if (top_colour != 0 && of_potential >= 1)
         *limit = trunc(of_potential);
     else if (given >= 1 || of_decomp >= 1)
@@ -152,8 +153,8 @@ static bool read_built_in(Import *import, const ParKeys *keys, const Request *re
                      .im = request->params[1],
                      .limit = type->limit,
                      .line = keys->type.line};
-    if (request->release < LAMBDA_REVISED && text_is_among(type->name, "mandelfn lambdafn"))
-        orbits.limit = OLD_LAMBDA_LIMIT;
+    bool old_lambda =
+        request->release < LAMBDA_REVISED && text_is_among(type->name, "mandelfn lambdafn");
     char *origin = read_origin(import, keys, type);
     orbits.origin = origin;
     if ((type->traits & TYPE_BOOK_START) && keys->inside.text &&
@@ -165,7 +166,7 @@ static bool read_built_in(Import *import, const ParKeys *keys, const Request *re
     if (strcmp(type->name, "julia") == 0)
         result->extra_steps = 1;
     bool read =
-        origin && read_limit(import, keys, &orbits.limit) &&
+        origin && read_limit(import, keys, old_lambda ? OLD_LAMBDA_LIMIT : 0, &orbits.limit) &&
         read_escape(import, keys->test, &orbits.escape) &&
         set_arguments(import, request, 1, scene) && apply_type(import, type, &orbits, scene) &&
         (!(type->traits & TYPE_BASINS) || import_real(import, request->params[0], &result->basins));
@@ -187,9 +188,14 @@ static bool try_tuned(Import *import, const ParKeys *keys, const Request *reques
     for (int i = julia ? 2 : 0; i < (any_power ? 4 : 2); i++)
         if (!import_real(import, request->params[i], &numbers[i]))
             return false;
+    double limit = 0;
+    if (!import_real(import, keys->bailout, &limit))
+        return false;
+    bool cuts_into_set = limit >= 1 && limit < type->limit;
     double power = numbers[2];
-    *tuned = numbers[0] == 0 && numbers[1] == 0 && numbers[3] == 0 && fabs(power) < 100 &&
-             power == floor(power) && !keys->invert.text && !starts_at_a_point(keys->start) &&
+    *tuned = !cuts_into_set && numbers[0] == 0 && numbers[1] == 0 && numbers[3] == 0 &&
+             fabs(power) < 100 && power == floor(power) && !keys->invert.text &&
+             !starts_at_a_point(keys->start) &&
              import_map(scene, (Map){(int)power, FOLD_KEEP, FOLD_KEEP});
     return !*tuned || !julia || import_julia(import, request->params[0], request->params[1], scene);
 }

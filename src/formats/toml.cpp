@@ -190,6 +190,8 @@ char *toml_quote(const char *text)
     for (const char byte : std::string_view(text)) {
         if (byte == '"' || byte == '\\') {
             quoted += {'\\', byte};
+        } else if (byte == '\n') {
+            quoted += "\\n";
         } else if (static_cast<unsigned char>(byte) < ' ' || byte == '\x7F') {
             const char *hex = "0123456789ABCDEF";
             quoted += {'\\', 'u', '0', '0', hex[byte >> 4], hex[byte & 15]};

@@ -15,6 +15,10 @@
 #define NEWTON(step) {"old = z\nz = " step " + c", SWAP, "|z - old| > 1e-6"}
 #define MAGNET(step) {step, NULL, "|z| < 10000 && |z - 1| > 0.04/limit"}
 
+/* A first z beyond the radius may well come back, so it matters that XaoS tests it. */
+#define BARNSLEY(side, one, other) \
+    {"if (" side ")\nz = " one "\nelse\nz = " other "\nendif", NULL, NULL, true}
+
 /* c is the triangle's apex, or the rectangle's corner. */
 #define TRIANGLE(scale, shift) { \
     "z = " scale "*z\nif (imag(c*conj(z)) > " shift "*imag(c))\nz = z - " shift "\nendif\n" \
@@ -41,7 +45,8 @@ static const XaosFormula formulas[] = {
     {"mandel9", {"z^9 + c"}, USUAL, "c"},
     {"mbar", {"conj(z)^2 + c"}, CENTRED("2.5", "3.5"), "c"},
     {"trice", {"(z^2 + z)/2 + c"}, CENTRED("2.5", "4.5"), "c"},
-    {"catseye", {"c/z + z/c", NULL, "|z| < limit + 1e-8", true}, CENTRED("2.5", "4.5"), "c"},
+    /* Every orbit's first step lands on the radius, and a float would lose 1e-8 added to that. */
+    {"catseye", {"c/z + z/c", NULL, "|z| - limit < 1e-8", true}, CENTRED("2.5", "4.5"), "c"},
     {"mlambda", {"c*z*(1 - z)", SWAP}, CENTRED("2.5", "5.5"), "c", {"0.5"}, true},
     {"newton", NEWTON("0.66666666*z + 0.3333333333/z^2"), USUAL, "0", {"1.0199502202048319698"}},
     {"newton4", NEWTON("(3*z + 1/z^3)/4"), USUAL, "0", {"1.0199502202048319698"}},
@@ -49,13 +54,13 @@ static const XaosFormula formulas[] = {
     {"magnet2", MAGNET("((z^3 + 3*(c - 1)*z + (c - 1)*(c - 2))/"
                        "(3*z^2 + 3*(c - 2)*z + (c - 1)*(c - 2) + 1))^2"), {"1", "0", "3", "3.2"}, "0"},
 
-    {"barnsley", {"if (real(z) < 0)\nz = (z + 1)*c\nelse\nz = (z - 1)*c\nendif"},
+    {"barnsley", BARNSLEY("real(z) < 0", "(z + 1)*c", "(z - 1)*c"),
      USUAL, "0", {"-0.6", "1.1"}, true},
-    {"barnsley2", {"if (imag(z*c) < 0)\nz = (z + 1)*c\nelse\nz = (z - 1)*c\nendif"},
+    {"barnsley2", BARNSLEY("imag(z*c) < 0", "(z + 1)*c", "(z - 1)*c"),
      CENTRED("2.5", "5.5"), "0", {"-0.6", "1.1"}, true},
-    {"barnsley3", {"if (real(z) <= 0)\nz = z^2 - 1 + c*real(z)\nelse\nz = z^2 - 1\nendif"},
+    {"barnsley3", BARNSLEY("real(z) <= 0", "z^2 - 1 + c*real(z)", "z^2 - 1"),
      CENTRED("2.5", "3.5"), "0", {"0", "0.4"}, true},
-    {"symbarn", {"(z + 2*(real(z) < 0) + flip(2*(imag(z) < 0)) - (1, 1))*c", NULL, "|z| < 4*limit"},
+    {"symbarn", {"(z + 2*(real(z) < 0) + flip(2*(imag(z) < 0)) - (1, 1))*c", NULL, "|z| < 4*limit", true},
      CENTRED("8", "1"), "c", {"1.3", "1.3"}, true},
 
     {"phoenix", {"z^2 + real(c) + imag(c)*zprev"}, USUAL, "c", {"0.56667", "-0.5"}, true},

@@ -95,6 +95,7 @@ KFR = CLEAN["a.kfr"]
     ("a.xpf", "(initstate)\n(view 0 0 1", "line 2: the command has no closing"),
     ("a.xpf", "(view 0 0 1 0)", "line 1: view"),
     ("a.par", "a {\ntype=lyapunov }", "line 2: the formula type=lyapunov"),
+    ("a.par", "a { 3d=overlay filename=a.gif colors=000 }", "a 3D transform of a picture"),
     ("a.par", "a { type=formula }", "needs a formulaname"),
     ("a.par", "a { type=formula formulaname=b formulafile=c.frm }", "b of c.frm was not found"),
     ("a.par", "a { type=lambda bailoutest=xor }", "xor"),

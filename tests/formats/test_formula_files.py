@@ -59,7 +59,8 @@ SHIP, CUBIC = "|1,1,0,0,2,1,0;0,0,0,0,0,0,0;0", "|0,0,0,0,3,1,0;0,0,0,0,0,0,0;0"
      " }\nfrm:f { z = pixel: z = p1*fn1(z) + z*z, |z| <= 4 }",
      INVERTED, [lambda z: (0.5 + 0.1j) * np.sinh(z) + z * z], []),
     ("a.par", f"a {{ {PAR} type=formula formulaname=f params=-0.8/0.3 ismand=n }}\n"
-     "frm:f { if (ismand) \n c = pixel \n else \n c = p1 \n endif \n z = pixel: z = z*z + c, |z|<=4}",
+     "frm:f { if (ismand) \n c = pixel \n else \n c = p1 \n endif \n"
+     " z = pixel: z = z*z + c, |z|<=4}",
      UP, [lambda z: z * z - 0.8 + 0.3j], []),
     ("a.par", f"a {{ {PAR} type=manzpower params=0.1/0/2.5/0 initorbit=0/0.2 }}",
      ZERO + 0.1 + 0.2j, [lambda z: z ** 2.5 + UP], []),
@@ -84,6 +85,26 @@ def test_counts(fatou, name, text, start, steps, first):
     want, _ = escape(start, steps, first)
     assert len(np.unique(want)) > 5
     assert (np.ceil(draw(fatou, write(fatou, name, text))) == want).mean() > 0.99
+
+
+def test_xaos_tests_the_first_z(fatou):
+    name = write(fatou, "a.xpf", "(formula 'barnsley)(juliaseed 0.4 0.7)(view 0 0 1 4)")
+    counts = draw(fatou, name)
+    assert (counts[abs(2 * SCREEN) > 2] <= 1).all() and np.isinf(counts[abs(SCREEN) < 0.5]).all()
+
+
+def test_the_first_step_of_xaos_catseye_stays(fatou):
+    counts = draw(fatou, write(fatou, "a.xpf", "(formula 'catseye)" + XPF))
+    assert (counts > 2).all() and np.isinf(counts).any()
+
+
+@pytest.mark.parametrize("keys, limit", [
+    ("type=julia bailout=1", "limit = 1:"),
+    ("type=lambdafn biomorph=3", "limit = 100:"),
+    ("reset=1730 type=lambdafn biomorph=3", "limit = 2500:"),
+])
+def test_the_limit_that_fractint_takes(fatou, keys, limit):
+    assert limit in fatou.scene(write(fatou, "a.par", f"a {{ {keys} }}"))["formula"]
 
 
 @pytest.mark.parametrize("keys, index, slack", [
@@ -138,10 +159,13 @@ def test_a_name_leads_to_no_other_folder(fatou, written):
 
 def test_a_saved_scene_needs_no_library(fatou):
     write(fatou, "library/mine.frm", cube("by Andr\xe9 \"\"\" \x1b[0m").replace("\n", "\r\n"))
-    fatou("render", write(fatou, "a.par", ENTRY), "--library=library", "-o", "a.toml")
-    want = fatou.scene("a.par", "--library=library")
+    options = [write(fatou, "a.par", ENTRY), "--library=library", "--size=8x6"]
+    for saved in ("a.toml", "a.png"):
+        fatou("render", *options, "--backend=cpu", "-o", saved)
+    want = fatou.scene(*options)
     (fatou.folder / "library/mine.frm").unlink()
-    assert fatou.scene("a.toml") == want and "by Andr" in want["formula"]
+    assert fatou.scene("a.toml") == fatou.scene("a.png") == want and "by Andr" in want["formula"]
+    assert "z = pixel:\\n" in (fatou.folder / "a.toml").read_text()
 
 
 def test_a_frm_is_a_list_of_entries(fatou):
@@ -152,6 +176,7 @@ def test_a_frm_is_a_list_of_entries(fatou):
         assert "4 entries" in listing and "XAXIS" not in listing and "column" in listing
     for entry, mark in (("Cube", "one"), ("cube", "two"), ("CUBE#2", "three")):
         assert mark in fatou.scene("a.frm", f"--entry={entry}")["formula"]
+    assert "equal" in fatou.scene(write(fatou, "c.frm", cube("equal", "x=-y")))["formula"]
     scene = fatou.scene(write(fatou, "b.txt", cube("alone", "Cube =")))
     assert "alone" in scene["formula"] and float(scene["zoom"]) == pytest.approx(4 / 3)
 
