@@ -7,85 +7,17 @@
 #include <float.h>
 #include <stdlib.h>
 
-/* An offset above this share of z, or of 1, is no more precise than z itself. */
-#define FAR_SHARE 0.5
+/* Rebasing keeps samples exact unless they creep by more than this. */
+#define UNWATCHED_CREEP_BITS 8
 
 /* The stages that only wide steps lead to. */
 typedef struct {
     int last_point, inside, starved;
 } Exits;
 
-static Value load_int(Stages *stages, DeepArray array, Value record, int field)
-{
-    return op_load(stages->b, TYPE_INT, stages->sources.arrays[array], record, field);
-}
-
 static Value is_int(Builder *b, Value value, int number)
 {
     return op_equal(b, value, op_int(b, number));
-}
-
-/* A sample for which anything happens leaves the step to the wide stage. */
-static void take_plain_step(Stages *stages, int phase)
-{
-    Builder *b = stages->b;
-    const DeepTable *table = stages->sources.table;
-    const Recurrence *r = &stages->model->recurrence;
-    const Form *form = &stages->model->steps[phase].perturbed;
-    int plain = stages->sources.arrays[ARRAY_PLAIN];
-    int ahead = table->strides[ARRAY_PLAIN];
-    Value index = variable_get(b, stages->index);
-    Evaluator evaluator = evaluator_begin(&stages->sources, WIDTH_PLAIN, phase, index);
-    Quantity *next = stages_evaluate(stages, &evaluator, form, r->moving_count);
-    Cx reference = cx_load(b, plain, index, ahead + PLAIN_Z);
-    Cx offset = next[0].mantissa;
-
-    Value size = taxicab(b, offset);
-    Value fine = op_less(b, op_load(b, TYPE_REAL, plain, index, ahead + PLAIN_LEAST), size);
-    fine = op_and(b, fine, op_not(b, evaluate_truth(&evaluator, form->may_end)));
-    Value loss = variable_get(b, stages->loss);
-    Value allowance = variable_get(b, stages->allowance);
-    if (stages->watched) {
-        Value scale = scale_of(b, reference);
-        Value trouble = watch_rounding(stages, next, evaluate(&evaluator, form->noise), scale);
-        trouble = op_or(b, trouble, evaluate_truth(&evaluator, form->strays));
-        trouble = op_or(b, trouble, evaluate_truth(&evaluator, form->branches));
-        fine = op_and(b, op_and(b, fine, op_not(b, trouble)),
-                      op_less(b, size, op_scale(b, scale, FAR_SHARE)));
-    } else if (r->formula->own_radius == 0 && formula_has_own_test(r->formula)) {
-        fine = op_and(b, fine, op_less(b, size, op_real(b, FLT_MAX)));
-    }
-    Value budget = variable_get(b, stages->budget);
-    if (phase == 0)
-        fine = op_and(b, fine, op_less(b, op_int(b, 0), budget));
-    Value new_loss = variable_get(b, stages->loss);
-    Value new_allowance = variable_get(b, stages->allowance);
-    variable_set(b, stages->loss, loss);
-    variable_set(b, stages->allowance, allowance);
-    stage_leave_if(b, op_not(b, fine), stages->wide[phase]);
-    variable_set(b, stages->loss, new_loss);
-    variable_set(b, stages->allowance, new_allowance);
-
-    Value after = op_add(b, index, op_int(b, 1));
-    if (has_critical_points(stages->model)) {
-        bool at_zero = table->critical_at_zero;
-        Cx beside =
-            cx_add(b, at_zero ? reference : cx_load(b, plain, index, ahead + PLAIN_GAP), offset);
-        Value rebased = op_less(b, cx_norm(b, beside),
-                                op_load(b, TYPE_REAL, plain, index, ahead + PLAIN_REBASE_NORM));
-        Value target =
-            at_zero ? op_uniform_int(b, (int32_t)table->zero_targets[(phase + 1) % r->phase_count])
-                    : load_int(stages, ARRAY_PLAIN, index, ahead + PLAIN_TARGET);
-        next[0].mantissa = cx_select(b, rebased, beside, offset);
-        after = op_select(b, rebased, target, after);
-    }
-    stages_keep_sizes(stages, &evaluator, form);
-    stages_commit(stages, next, r->moving_count);
-    variable_set(b, stages->index, after);
-    variable_set(b, stages->budget, op_sub(b, budget, op_int(b, 1)));
-    stats_add(b, stages->job, cx_add(b, reference, offset));
-    free(next);
-    evaluator_end(&evaluator);
 }
 
 static void read_registers(Stages *stages, Quantity *registers)
@@ -149,8 +81,10 @@ static void choose_next_stage(Stages *stages, Quantity *next, Value index, Value
         if (i % SHIFTS < stages->shifts)
             next[i] = (Quantity){quantity_to_plain(b, next[i]), op_int(b, 0), 0};
     stages_commit(stages, next, r->moving_count);
-    stages_grant(stages);
-    stage_end(b, stages->plain);
+    Quantity checkpoint = quantity_get(b, stages->checkpoint.states[0], true);
+    variable_set(b, stages->echo, quantity_to_plain(b, checkpoint).re);
+    stages_grant(stages, &stages->checkpoint);
+    stage_end(b, stages->stretch);
 }
 
 static void leave_if_astray(Stages *stages, Evaluator *evaluator, const Form *form, Quantity offset)
@@ -294,8 +228,12 @@ static void stages_init(Stages *stages, const DeepTable *table, const Job *job)
 {
     const Recurrence *r = &table->model->recurrence;
     Builder *b = builder_create(job->float_bits, job->detail.wanted);
-    *stages = (Stages){.b = b, .model = table->model, .job = job, .watched = !table->unicritical};
-    stages->shifts = job->detail.wanted ? SHIFTS : 1 + stages->watched;
+    *stages = (Stages){.b = b,
+                       .model = table->model,
+                       .job = job,
+                       .watched = !table->unicritical || table->creep > UNWATCHED_CREEP_BITS};
+    stages->shifts =
+        job->detail.wanted && !r->conformal ? SHIFTS : 1 + (job->detail.wanted || stages->watched);
     sources_init(&stages->sources, b, table, job);
     Variable *integers[] = {&stages->index, &stages->verdict, &stages->budget, &stages->granted,
                             &stages->checkpoint_index};
@@ -303,6 +241,7 @@ static void stages_init(Stages *stages, const DeepTable *table, const Job *job)
         *integers[i] = variable_new(b, TYPE_INT);
     for (int i = 0; i < r->bound_count; i++)
         stages->sizes[i] = variable_new(b, TYPE_REAL);
+    stages->echo = variable_new(b, TYPE_REAL);
     stages->loss = variable_new(b, TYPE_REAL);
     stages->allowance = variable_new(b, TYPE_REAL);
     stages->checkpoint = checkpoint_new(stages);
@@ -315,6 +254,7 @@ static void number_stages(Stages *stages)
     int phases = stages->model->recurrence.phase_count;
     for (int p = 0; p < phases; p++)
         stages->wide[p] = stage_new(b);
+    stages->stretch = stage_new(b);
     stages->plain = stage_new(b);
     stages->departure = stage_new(b);
     for (int p = 0; p < phases; p++)
@@ -339,10 +279,7 @@ Program *deep_program(const DeepTable *table, const Job *job, bool final, double
 
     for (int p = 0; p < table->model->recurrence.phase_count; p++)
         write_wide_step(&stages, &exits, p);
-    stage_begin(b, stages.plain);
-    for (int p = 0; p < table->model->recurrence.phase_count; p++)
-        take_plain_step(&stages, p);
-    stage_end(b, stages.plain);
+    write_plain_stages(&stages);
     write_last_point(&stages, &exits);
     write_direct_stages(&stages);
     write_start(&stages, start, leniency);

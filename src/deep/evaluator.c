@@ -82,8 +82,13 @@ Quantity sources_load(const Sources *sources, Value record, int field, bool is_r
 Evaluator evaluator_begin(Sources *sources, Width width, int phase, Value record)
 {
     int count = sources->table->model->recurrence.pool.count;
-    Evaluator evaluator = {sources, width,           phase,
-                           record,  unknowns(count), memory_zeroed((size_t)count, sizeof(Value))};
+    Evaluator evaluator = {sources,
+                           width,
+                           phase,
+                           record,
+                           0,
+                           unknowns(count),
+                           memory_zeroed((size_t)count, sizeof(Value))};
     for (Expr e = 0; e < count; e++)
         evaluator.truths[e] = NO_VALUE;
     return evaluator;
@@ -125,6 +130,22 @@ static Quantity shift_of(Evaluator *evaluator, Expr e, Shift shift)
     if (quantity_is_wide(unit))
         return quantity_normalised(b, quantity_with(unit, position));
     return quantity_plain(cx_scale(b, position, unit.mantissa.re));
+}
+
+/* One derivative of a conformal formula gives the other, which is not kept. */
+static Quantity register_value(Evaluator *evaluator, int index)
+{
+    const Sources *sources = evaluator->sources;
+    bool wide = evaluator->width == WIDTH_WIDE;
+    if (index % SHIFTS != SHIFT_UP || !sources->table->model->recurrence.conformal)
+        return quantity_get(sources->b, sources->registers[index], wide);
+    PlanePoint right = sources->job->right;
+    PlanePoint up = sources->job->up;
+    double norm = right.x * right.x + right.y * right.y;
+    Cx turn = cx_uniform(sources->b, (up.x * right.x + up.y * right.y) / norm,
+                         (up.y * right.x - up.x * right.y) / norm);
+    Quantity other = quantity_get(sources->b, sources->registers[index - 1], wide);
+    return quantity_with(other, cx_mul(sources->b, other.mantissa, turn));
 }
 
 static Quantity hoisted(Evaluator *evaluator, Expr e)
@@ -212,10 +233,11 @@ static Quantity coefficient(Evaluator *evaluator, Expr e, const ExprNode *node)
         return operate(evaluator, node);
     const StepModel *step = &model->steps[evaluator->phase];
     int field = deep_table_field(table, step, evaluator->width, e);
+    int first = evaluator->later * table->strides[evaluator->width];
     if (field >= 0)
-        return load(sources, evaluator->width, evaluator->record, field, node->is_real);
+        return load(sources, evaluator->width, evaluator->record, first + field, node->is_real);
     assert(e == model->recurrence.steps[evaluator->phase].next[0]);
-    field = table->strides[evaluator->width] +
+    field = first + table->strides[evaluator->width] +
             deep_table_field(table, step, evaluator->width, model->states[0]);
     return load(sources, evaluator->width, evaluator->record, field, false);
 }
@@ -237,7 +259,7 @@ Quantity evaluate(Evaluator *evaluator, Expr e)
     else if (node->op == EXPR_SHIFT)
         value = shift_of(evaluator, e, (Shift)node->n);
     else if (node->op == EXPR_REGISTER)
-        value = quantity_get(b, evaluator->sources->registers[node->n], wide);
+        value = register_value(evaluator, node->n);
     else if (node->is_truth)
         value = quantity_select(b, evaluate_truth(evaluator, e),
                                 quantity_of(b, cx_constant(b, 1, 0), wide),

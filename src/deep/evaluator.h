@@ -35,6 +35,7 @@ typedef struct {
     Width width;
     int phase;    /* -1 for the start, and for what is hoisted */
     Value record; /* of the step; unless the form is direct */
+    int later;    /* may be set: the step is that many records further on */
 
     /* Private. */
     Quantity *known;

@@ -1,5 +1,7 @@
 #include "deep/linear.h"
 
+#include <float.h>
+
 /* States whose offsets differ in size by more than this cannot share an exponent in floats. */
 #define MOST_ROW_SPREAD 0x1p-40
 
@@ -89,6 +91,30 @@ double linear_least_spread(const LinearMap *map)
 {
     FloatexpMatrix m = {map->b[0], map->b[1], map->b[2], map->b[3], map->b_exponent};
     return matrix_norm(m) > 0 ? floatexp_log2_least_gain(m) : NO_RADIUS;
+}
+
+/* The root of the mean square of what a matrix of two columns does to a length. */
+static double mean_gain(const double *entries, int count, int exponent)
+{
+    double norm = 0;
+    for (int i = 0; i < count; i++)
+        norm += entries[i] * entries[i];
+    return smaller(sqrt(0.5 * norm) * quick_exp2(exponent < FLT_MAX_EXP ? exponent : FLT_MAX_EXP),
+                   FLT_MAX / 2);
+}
+
+Gains linear_gains(const LinearMap *map)
+{
+    double mean = mean_gain(map->a, map->rows * map->rows, map->a_exponent);
+    double skew = 1;
+    if (map->rows == 2) {
+        const double *a = map->a;
+        double turning = (a[0] + a[3]) * (a[0] + a[3]) + (a[1] - a[2]) * (a[1] - a[2]);
+        double mirroring = (a[0] - a[3]) * (a[0] - a[3]) + (a[1] + a[2]) * (a[1] + a[2]);
+        skew = mean > 0 ? smaller(2 * sqrt(turning * mirroring) / (turning + mirroring), 1) : 0;
+    }
+    return (Gains){(float)(mean * sqrt(1 + skew)), (float)(mean * sqrt(1 - skew)),
+                   (float)mean_gain(map->b, 2 * map->rows, map->b_exponent)};
 }
 
 /* Sets a matrix of `width` columns to `left` times itself. */

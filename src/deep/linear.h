@@ -30,11 +30,25 @@ void linear_extend(LinearMap *first, const LinearMap *second);
 double linear_gain(const LinearMap *map);
 double linear_least_spread(const LinearMap *map);
 
-/* Finds the radius of single steps. */
+/* The most and the least that A lengthens an offset, and the most that B does. */
+typedef struct {
+    float most, least, shift;
+} Gains;
+
+Gains linear_gains(const LinearMap *map);
+
+/* Within a safe radius, a step differs from its linear part by no more than this share. */
+#define SAFE_LOG2_SHARE (-3)
+
+/* log2 of the offsets for which a step is linear; and of those for which it needs no test. */
+typedef struct {
+    double linear, safe;
+} StepRange;
+
 typedef struct RangeFinder RangeFinder;
 
 RangeFinder *range_finder_create(const Model *model);
 void range_finder_destroy(RangeFinder *finder);
 /* The values are those of the step's `orbit_parts`. */
-double range_of_step(RangeFinder *finder, const StepModel *step, LongValues *values,
-                     const FloatexpComplex *jacobian);
+StepRange range_of_step(RangeFinder *finder, const StepModel *step, LongValues *values,
+                        const FloatexpComplex *jacobian);

@@ -10,6 +10,7 @@
 /* At this radius only terms of the second order show. */
 #define VANISHING (-3e6)
 #define LARGEST_RADIUS (-12)
+#define LARGEST_SAFE_RADIUS (-2)
 /* How far an offset stays from a fold, a branch or the bound of a test. */
 #define MARGIN_BITS 3
 
@@ -84,7 +85,7 @@ static Extent extent_of(const Extent *extents, const ExprNode *node, double radi
 
 /* By how many bits the radius is too large. */
 static double excess_at(RangeFinder *finder, const StepModel *step, const double *gains,
-                        double radius)
+                        double radius, bool linear)
 {
     const Recurrence *r = &finder->model->recurrence;
     Extent *extents = finder->extents;
@@ -94,7 +95,7 @@ static double excess_at(RangeFinder *finder, const StepModel *step, const double
         const ExprNode *node = &r->pool.nodes[e];
         if (node->uses & USES_SAMPLE)
             extents[e] = extent_of(extents, node, radius);
-        if (node->op == EXPR_FOLD)
+        if (node->op == EXPR_FOLD && linear)
             excess = larger(excess, change(extents[e]) + MARGIN_BITS - extents[node->a].value);
     }
     for (int i = 0; i < step->perturbed.guards.count; i++) {
@@ -104,7 +105,8 @@ static double excess_at(RangeFinder *finder, const StepModel *step, const double
     }
     for (int s = 0; s < r->moving_count; s++) {
         Extent next = extents[step->perturbed.next[register_of(s, SHIFT_SAMPLE)]];
-        excess = larger(excess, next.rest - (LINEAR_LOG2_EPSILON + gains[s] + radius));
+        excess = larger(excess, next.rest - ((linear ? LINEAR_LOG2_EPSILON : SAFE_LOG2_SHARE) +
+                                             gains[s] + radius));
     }
     return excess;
 }
@@ -134,8 +136,17 @@ static double rough_log2(const MpComplex *z)
     return long_is_zero(z) ? NOTHING : (double)mp_complex_exponent(z) - 0.5;
 }
 
-double range_of_step(RangeFinder *finder, const StepModel *step, LongValues *values,
-                     const FloatexpComplex *jacobian)
+static double radius_of(RangeFinder *finder, const StepModel *step, const double *gains,
+                        bool linear)
+{
+    double radius = smaller(VANISHING - excess_at(finder, step, gains, VANISHING, linear),
+                            linear ? LARGEST_RADIUS : LARGEST_SAFE_RADIUS);
+    radius -= larger(excess_at(finder, step, gains, radius, linear), 0);
+    return radius > VANISHING ? radius : NO_RADIUS;
+}
+
+StepRange range_of_step(RangeFinder *finder, const StepModel *step, LongValues *values,
+                        const FloatexpComplex *jacobian)
 {
     const Model *model = finder->model;
     for (int i = 0; i < step->offset_parts.count; i++) {
@@ -146,7 +157,5 @@ double range_of_step(RangeFinder *finder, const StepModel *step, LongValues *val
     double gains[MOST_LINEAR_STATES] = {0};
     for (int s = 0; s < model->recurrence.moving_count; s++)
         gains[s] = row_gain(model, jacobian + (ptrdiff_t)s * jacobian_columns(model));
-    double radius = smaller(VANISHING - excess_at(finder, step, gains, VANISHING), LARGEST_RADIUS);
-    radius -= larger(excess_at(finder, step, gains, radius), 0);
-    return radius > VANISHING ? radius : NO_RADIUS;
+    return (StepRange){radius_of(finder, step, gains, true), radius_of(finder, step, gains, false)};
 }

@@ -256,6 +256,7 @@ Model *model_create(const Formula *formula, double bailout, double converge)
     model->pixel = expr_pixel(&r->pool);
     for (Shift shift = SHIFT_SAMPLE; shift < SHIFTS; shift++)
         model->shifts[shift] = expr_shift(&r->pool, shift);
+    model->shift_size = expr_unary(&r->pool, EXPR_SIZE, model->shifts[SHIFT_SAMPLE]);
     model->states = memory_zeroed((size_t)r->state_count, sizeof(Expr));
     model->registers = memory_zeroed((size_t)r->state_count * SHIFTS, sizeof(Expr));
     for (int i = 0; i < r->state_count * SHIFTS; i++) {

@@ -1,5 +1,5 @@
 /* All that is derived from a typed formula before any orbit is known. It does not change once it is
- * made, so any thread may read it. docs/typed-depth.md explains the method. */
+ * made, so any thread may read it. docs/deep-zoom.md explains the method. */
 #pragma once
 
 #include "deep/forms.h"
@@ -45,8 +45,8 @@ typedef struct {
     ExprList fixed_parts;
     int kept_count; /* the most of any step */
 
-    /* Leaves. */
-    Expr pixel, shifts[SHIFTS];
+    /* Leaves, and the size of the sample's shift. */
+    Expr pixel, shifts[SHIFTS], shift_size;
     Expr *states, *registers;
 } Model;
 

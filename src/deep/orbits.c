@@ -202,7 +202,10 @@ static Waypoint waypoint_of(Orbits *orbits, const DeepOrbit *orbit)
 {
     struct OrbitWork *work = orbits->work;
     int phase = (int)(orbit_step(orbits->model, orbit, orbit->length) - orbits->model->steps);
-    Waypoint point = {{0, 0, FLOATEXP_ZERO_EXPONENT}, NO_ORBIT, FLOATEXP_ZERO_EXPONENT};
+    Waypoint point = {{0, 0, FLOATEXP_ZERO_EXPONENT},
+                      NO_ORBIT,
+                      .radius = FLOATEXP_ZERO_EXPONENT,
+                      .safe_radius = FLOATEXP_ZERO_EXPONENT};
     Anchor *nearest = NULL;
     double least = orbits->unicritical ? INFINITY : NEAR_CRITICAL_BITS;
     for (Anchor *anchor = work->anchors; anchor < work->anchors + work->anchor_count; anchor++) {
@@ -325,12 +328,15 @@ static void take_step(Orbits *orbits, DeepOrbit *orbit, double radius)
     if (model->linearised) {
         FloatexpComplex jacobian[MOST_JACOBIAN_ENTRIES];
         orbits_jacobian(orbits, step, kept, jacobian);
-        double range = range_of_step(orbits->work->ranges, step, values, jacobian);
+        StepRange range = range_of_step(orbits->work->ranges, step, values, jacobian);
         /* A sample does not skip the step that ends it. */
         if (long_is_true(values, source->ends))
-            range = NO_RADIUS;
-        orbit->points[orbit->length].radius = (float)floor(range);
-        linear_set_step(&linear, model, jacobian, range);
+            range = (StepRange){NO_RADIUS, NO_RADIUS};
+        linear_set_step(&linear, model, jacobian, range.linear);
+        Waypoint *point = &orbit->points[orbit->length];
+        point->radius = (float)floor(range.linear);
+        point->safe_radius = (float)range.safe;
+        point->gains = linear_gains(&linear);
         linear_extend(&orbit->whole, &linear);
     }
     for (int s = 0; s < r->state_count; s++)

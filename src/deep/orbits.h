@@ -18,7 +18,9 @@ typedef enum {
 typedef struct {
     FloatexpComplex gap; /* z less the nearest critical point */
     int target;          /* that one's orbit, or NO_ORBIT if it is too far to matter */
-    float radius;        /* of the step from here, as in LinearMap */
+    /* Of the step from here, as in StepRange. */
+    float radius, safe_radius;
+    Gains gains;
 } Waypoint;
 
 typedef struct {
@@ -65,6 +67,9 @@ Orbits *orbits_create(const Model *model, const MpComplex *pixel, mpfr_prec_t pr
 void orbits_destroy(Orbits *orbits);
 /* Goes on from where they were. If it is cancelled, it may be called again. */
 bool orbits_reach(Orbits *orbits, const OrbitGoal *goal, const Monitor *monitor, Error *err);
+
+/* The bits by which the derivative falls where an orbit creeps past a nearly parabolic cycle. */
+double orbits_creep(const Orbits *orbits);
 
 static inline const StepModel *orbit_step(const Model *model, const DeepOrbit *orbit, uint32_t n)
 {

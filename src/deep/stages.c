@@ -7,8 +7,11 @@
 #include <float.h>
 
 /* Between two looks for the limit and for a cycle. */
-#define STEPS_A_REVIEW 256
-#define FIRST_CHECKPOINT_REVIEWS 2
+#define STEPS_A_REVIEW 1024
+/* A wide step takes about as long as 2 to this power of the others. */
+#define LOG2_WIDE_EFFORT 4
+#define FIRST_PATIENCE 2 /* in wide steps */
+#define MOST_EFFORT (1 << 30)
 
 Checkpoint checkpoint_new(Stages *stages)
 {
@@ -16,7 +19,7 @@ Checkpoint checkpoint_new(Stages *stages)
     Checkpoint checkpoint = {.states = memory_zeroed((size_t)count, sizeof(QuantityVariable))};
     for (int s = 0; s < count; s++)
         checkpoint.states[s] = quantity_variable(stages->b);
-    checkpoint.reviews = variable_new(stages->b, TYPE_INT);
+    checkpoint.effort = variable_new(stages->b, TYPE_INT);
     checkpoint.patience = variable_new(stages->b, TYPE_INT);
     return checkpoint;
 }
@@ -70,27 +73,34 @@ Value stages_review(Stages *stages, const Checkpoint *checkpoint)
     Builder *b = stages->b;
     Value taken = op_sub(b, variable_get(b, stages->granted), variable_get(b, stages->budget));
     steps_add(b, stages->job, taken);
+    Value effort = op_add(b, taken, op_int(b, 1 << LOG2_WIDE_EFFORT));
+    variable_set(
+        b, RESULT_EFFORT,
+        op_min(b, op_add(b, variable_get(b, RESULT_EFFORT), effort), op_int(b, MOST_EFFORT)));
     variable_set(b, stages->granted, op_int(b, 0));
     variable_set(b, stages->budget, op_int(b, 0));
     stage_leave_if(b, op_not(b, steps_remain(b, stages->job, 1)), stages->undecided);
 
-    Value reviews = op_add(b, variable_get(b, checkpoint->reviews), op_int(b, 1));
+    Value spent = op_add(b, variable_get(b, checkpoint->effort),
+                         op_shift_right(b, effort, op_int(b, LOG2_WIDE_EFFORT)));
     Value next = variable_get(b, checkpoint->patience);
-    Value due = op_less(b, next, reviews);
+    Value due = op_less(b, next, spent);
     Value longer = op_add(b, op_add(b, next, op_shift_right(b, next, op_int(b, 1))),
-                          op_int(b, FIRST_CHECKPOINT_REVIEWS));
-    variable_set(b, checkpoint->reviews, op_select(b, due, op_int(b, 0), reviews));
+                          op_int(b, FIRST_PATIENCE));
+    variable_set(b, checkpoint->effort, op_select(b, due, op_int(b, 0), spent));
     variable_set(b, checkpoint->patience,
-                 op_select(b, due, op_min(b, longer, op_int(b, 1 << STEPS_LOW_BITS)), next));
+                 op_select(b, due, op_min(b, longer, op_int(b, MOST_EFFORT)), next));
     return due;
 }
 
-void stages_grant(Stages *stages)
+void stages_grant(Stages *stages, const Checkpoint *checkpoint)
 {
     Builder *b = stages->b;
-    int phases = stages->model->recurrence.phase_count;
-    Value steps =
-        op_min(b, steps_left(b, stages->job), op_int(b, STEPS_A_REVIEW / phases * phases));
+    Value patience =
+        op_min(b, op_add(b, variable_get(b, checkpoint->patience), op_int(b, FIRST_PATIENCE)),
+               op_int(b, STEPS_A_REVIEW >> LOG2_WIDE_EFFORT));
+    Value steps = op_min(b, steps_left(b, stages->job),
+                         op_shift_left(b, patience, op_int(b, LOG2_WIDE_EFFORT)));
     variable_set(b, stages->granted, steps);
     variable_set(b, stages->budget, steps);
 }

@@ -5,11 +5,13 @@
 #include "deep/evaluator.h"
 
 #define GOES_ON (-1)
+/* An offset above this share of z, or of 1, is no more precise than z itself. */
+#define FAR_SHARE 0.5
 
 /* Brent's cycle detection. */
 typedef struct {
     QuantityVariable *states;
-    Variable reviews, patience; /* since the checkpoint, and until the next */
+    Variable effort, patience; /* since the checkpoint, and until the next */
 } Checkpoint;
 
 typedef struct {
@@ -28,12 +30,14 @@ typedef struct {
 
     Checkpoint checkpoint; /* of wide steps */
     Variable checkpoint_index;
+    Variable echo; /* the real part of its offset in z, by which plain steps know it */
 
     /* The move of the sample, in steps of the lattice, that all its rounding amounts to; and how
      * much of that is harmless. */
     Variable loss, allowance;
 
-    int plain, wide[FORMULA_MAX_PHASES], direct[FORMULA_MAX_PHASES], ending[FORMULA_MAX_PHASES];
+    int stretch, plain, wide[FORMULA_MAX_PHASES], direct[FORMULA_MAX_PHASES],
+        ending[FORMULA_MAX_PHASES];
     int departure, lost, undecided;
 } Stages;
 
@@ -41,6 +45,11 @@ typedef struct {
 static inline Value scale_of(Builder *b, Cx z)
 {
     return op_max(b, taxicab(b, z), op_real(b, 1));
+}
+
+static inline Value load_int(Stages *stages, DeepArray array, Value record, int field)
+{
+    return op_load(stages->b, TYPE_INT, stages->sources.arrays[array], record, field);
 }
 
 /* The caller frees its states. */
@@ -57,7 +66,7 @@ void stages_dispatch(Stages *stages, Value phase, const int *targets);
 /* Counts the steps that were taken on the budget, and stops at the limit. Returns whether it is
  * time for a new checkpoint. */
 Value stages_review(Stages *stages, const Checkpoint *checkpoint);
-void stages_grant(Stages *stages);
+void stages_grant(Stages *stages, const Checkpoint *checkpoint);
 
 /* Takes in the rounding of a step that has led to `next`, where z is of size `scale`. Returns
  * whether the sample is lost. */
@@ -65,6 +74,9 @@ Value watch_rounding(Stages *stages, Quantity *next, Quantity noise, Value scale
 /* Whether rounding z to a plain number would move the sample too far. */
 Value is_finer_than_plain(Stages *stages, Value scale);
 void watch_begin(Stages *stages, double leniency);
+
+/* The stretches of plain steps that need no test, and the plain steps that do. */
+void write_plain_stages(Stages *stages);
 
 /* Ends a stage by starting the sample without a reference. */
 void direct_start(Stages *stages);

@@ -182,7 +182,7 @@ static void write_direct_steps(Stages *stages)
     }
     cx_set(b, steps.total, cx_select(b, due, cx_constant(b, 0, 0), cx_get(b, steps.total)));
     variable_set(b, steps.terms, op_select(b, due, op_real(b, 0), variable_get(b, steps.terms)));
-    stages_grant(stages);
+    stages_grant(stages, &checkpoint);
     stage_end(b, round);
 
     stage_begin(b, round);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "deep/skips.h"
 #include "kernel/walk/orbit_stats.h"
+#include "orbit/creep.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -118,6 +119,7 @@ static void set_strides(DeepTable *table)
             table->strides[width] = words > table->strides[width] ? words : table->strides[width];
         }
     }
+    table->strides[ARRAY_SAFE] = SAFE_WORDS;
     table->strides[ARRAY_RADII] = RADIUS_WORDS;
     table->strides[ARRAY_SKIPS] =
         aligned(SKIP_MATRICES + deep_table_matrix_words(model) + model->recurrence.bound_count) +
@@ -148,7 +150,8 @@ static unsigned char *add_skip(Making *making, uint32_t start, uint32_t length,
         making->skips = memory_resize(making->skips, making->room, bytes);
         making->places = memory_resize(making->places, making->room, sizeof *making->places);
     }
-    double finer = fmin(table->spec.log2_epsilon - LINEAR_LOG2_EPSILON, 0);
+    double finer =
+        fmin(table->spec.log2_epsilon - LINEAR_LOG2_EPSILON, 0) - creep_bla_bits(table->creep);
     making->places[making->count] =
         (struct SkipPlace){start,
                            length,
@@ -260,7 +263,7 @@ static bool find_skips(Making *making, const Monitor *monitor, Error *err)
 }
 
 /* Puts the BLAs of each point together, and sends a plain step to where one is worth taking. */
-static void sort_skips(Making *making, uint32_t *ends, int *least)
+static void sort_skips(Making *making, uint32_t *ends, double *least)
 {
     DeepTable *table = making->table;
     for (uint32_t i = 1; i < making->count; i++)
@@ -271,7 +274,7 @@ static void sort_skips(Making *making, uint32_t *ends, int *least)
         uint32_t first = total;
         total += ends[n];
         ends[n] = first;
-        least[n] = plain_least_exponent(table->spec.float_bits);
+        least[n] = quick_exp2(plain_least_exponent(table->spec.float_bits));
     }
     size_t bytes = (size_t)table->strides[ARRAY_SKIPS] * word_bytes(table);
     for (uint32_t i = 0; i < making->count; i++) {
@@ -284,7 +287,7 @@ static void sort_skips(Making *making, uint32_t *ends, int *least)
             put_int(table, record_at(table, ARRAY_WIDE, place->record), WIDE_SKIP_COUNT, 0);
         bool reaches = !table->model->recurrence.pixel_in_step ||
                        place->radii[RADIUS_SHIFT] > table->spec.radius;
-        int below = place->radii[RADIUS_OFFSET] - 1;
+        double below = exp2(place->radii[RADIUS_OFFSET] - 1);
         if (place->length >= SKIP_WORTHWHILE_LENGTH && reaches && below > least[place->record])
             least[place->record] = below;
     }
@@ -323,8 +326,31 @@ static void put_heads(const Making *making, uint32_t first, uint32_t n, const St
     }
 }
 
-static void put_orbit(const Making *making, uint32_t first, const SlotPlace *places,
-                      const int *least)
+/* `least` is for the orbit's own points. */
+static void put_safe_range(const Making *making, uint32_t first, uint32_t n, const double *least)
+{
+    const DeepTable *table = making->table;
+    const double slack = exp2(SAFE_LOG2_SHARE);
+    uint32_t end = n + (uint32_t)stretch_steps(table->model);
+    if (end >= making->orbit->length)
+        return;
+    double lower = 0;
+    double upper = 1;
+    double growth = M_SQRT2;
+    double shrinkage = 1;
+    for (uint32_t k = n; k < end; k++) {
+        const Waypoint *point = &making->orbit->points[k];
+        upper = smaller(upper, quick_exp2((int)floorf(point->safe_radius)) / growth);
+        growth = growth * point->gains.most * (1 + slack) + point->gains.shift;
+        shrinkage *= point->gains.least;
+        lower = larger(lower, least[k + 1] / larger(shrinkage, FLT_MIN));
+    }
+    unsigned char *record = record_at(table, ARRAY_SAFE, first + n);
+    put_real(table, record, SAFE_LEAST, smaller(lower, 1));
+    put_real(table, record, SAFE_MOST, floatexp_part(upper, 0, table->spec.float_bits));
+}
+
+static void put_orbit(const Making *making, uint32_t first, const SlotPlace *places, double *least)
 {
     const DeepTable *table = making->table;
     const Model *model = table->model;
@@ -346,8 +372,12 @@ static void put_orbit(const Making *making, uint32_t first, const SlotPlace *pla
                         kept[i].exponent < -plain_least_exponent(table->spec.float_bits) / 2;
         }
         put_real(table, record_at(table, ARRAY_PLAIN, first + n + 1), PLAIN_LEAST,
-                 in_range ? quick_exp2(least[first + n + 1]) : INFINITY);
+                 in_range ? least[first + n + 1] : INFINITY);
+        if (!in_range && n < orbit->length)
+            least[first + n + 1] = INFINITY;
     }
+    for (uint32_t n = 0; n < orbit->length && model->linearised; n++)
+        put_safe_range(making, first, n, least + first);
 }
 
 static void put_points(Making *making)
@@ -355,7 +385,7 @@ static void put_points(Making *making)
     const DeepTable *table = making->table;
     const Model *model = table->model;
     uint32_t *ends = memory_zeroed(table->records[ARRAY_WIDE], sizeof *ends);
-    int *least = memory_zeroed(table->records[ARRAY_WIDE], sizeof *least);
+    double *least = memory_zeroed(table->records[ARRAY_WIDE], sizeof *least);
     sort_skips(making, ends, least);
     SlotPlace *places = memory_zeroed(
         (size_t)model->recurrence.phase_count * (size_t)model->kept_count, sizeof *places);
@@ -395,7 +425,8 @@ DeepTable *deep_table_create(const Orbits *orbits, DeepTableSpec spec, const Mon
 {
     const Model *model = orbits->model;
     DeepTable *table = memory_zeroed(1, sizeof *table);
-    *table = (DeepTable){model, spec, orbits->unicritical, orbits->critical_at_zero, .bytes = 0};
+    *table = (DeepTable){model, spec, orbits->unicritical, orbits->critical_at_zero,
+                         .creep = orbits_creep(orbits)};
     table->fixed = memory_zeroed((size_t)model->fixed.count, sizeof *table->fixed);
     memcpy(table->fixed, orbits->fixed, (size_t)model->fixed.count * sizeof *table->fixed);
     set_strides(table);
@@ -412,7 +443,8 @@ DeepTable *deep_table_create(const Orbits *orbits, DeepTableSpec spec, const Mon
             table->asymptote_targets[p][i] = making.firsts[orbits->asymptote_orbits[p][i]];
     bool made = find_skips(&making, monitor, err);
     /* A step reads the next record too, and the search for a BLA looks past the last. */
-    table->records[ARRAY_PLAIN] = table->records[ARRAY_WIDE] = points + 1;
+    table->records[ARRAY_WIDE] = table->records[ARRAY_SAFE] = points + 1;
+    table->records[ARRAY_PLAIN] = points + 1 + (uint32_t)stretch_steps(model);
     table->records[ARRAY_RADII] = making.count + MOST_SKIPS_AT_A_POINT + 1;
     table->records[ARRAY_SKIPS] = making.count;
     made = made && allocate_words(table, err);

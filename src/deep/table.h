@@ -5,7 +5,7 @@
 #include "deep/orbits.h"
 #include "kernel/field.h"
 
-typedef enum { ARRAY_PLAIN, ARRAY_WIDE, ARRAY_RADII, ARRAY_SKIPS, ARRAYS } DeepArray;
+typedef enum { ARRAY_PLAIN, ARRAY_WIDE, ARRAY_SAFE, ARRAY_RADII, ARRAY_SKIPS, ARRAYS } DeepArray;
 
 /* The first words of a point's records. Then come the other states, and the step's slots. */
 enum {
@@ -27,6 +27,17 @@ enum {
     WIDE_HEAD = WIDE_Z + 3,
 };
 #define NOT_AN_END (-1)
+
+/* If the size of the offsets is in this range, and the shift is no larger, then the steps of a
+ * stretch from here need no test. */
+enum { SAFE_LEAST, SAFE_MOST, SAFE_WORDS };
+#define STRETCH_STEPS 8
+
+static inline int stretch_steps(const Model *model)
+{
+    int phases = model->recurrence.phase_count;
+    return (STRETCH_STEPS + phases - 1) / phases * phases;
+}
 
 /* BLA 0 takes no step. The last point of an orbit that ends on a cycle has one that leads back, and
  * whose radii are those within which a sample is inside. */
@@ -57,6 +68,7 @@ typedef struct {
     const Model *model;
     DeepTableSpec spec;
     bool unicritical, critical_at_zero;
+    double creep; /* as in orbits.h */
     FloatexpComplex *fixed;
     /* For each phase, the first records of the orbits of 0, if it is the critical point, and of the
      * asymptotic values. */

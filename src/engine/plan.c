@@ -15,9 +15,8 @@
 #define BLA_SPARE_BITS 9 /* what a step leaves out moves a sample 1/512 of the spacing */
 /* In floats, a creeping sample may lag by 2 to this power of its first, longest steps. */
 #define MOST_LAG_BITS 4
-/* How far a creeping orbit's steps may shrink. A Julia set's samples creep again and again. */
+/* How far a creeping orbit's steps may shrink. */
 #define MOST_CREEP_BITS 16
-#define MOST_JULIA_CREEP_BITS 10
 /* As SINGLE_LEVER_BITS, for a lever that creeping has lengthened. It is more, as few samples feel
  * the whole of that. */
 #define CREEPING_LEVER_BITS 15

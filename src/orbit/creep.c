@@ -142,7 +142,12 @@ CreepLevel creep_in_view(const Creep *creep, double radius)
 
 /* What BLAs leave out adds up over the steps of creeping, which number about 2^(2/3 of its bits).
  */
+int creep_bla_bits(double bits)
+{
+    return (int)ceil(larger(bits - BLA_SPARE_CREEP_BITS, 0) * 2 / 3);
+}
+
 int creep_finer_bits(const Creep *creep, double radius)
 {
-    return (int)ceil(larger(creep_in_view(creep, radius).bits - BLA_SPARE_CREEP_BITS, 0) * 2 / 3);
+    return creep_bla_bits(creep_in_view(creep, radius).bits);
 }

@@ -11,6 +11,8 @@
 
 #define CREEP_LEVELS 64
 #define CREEP_LEVEL_BITS 0.5
+/* The most that floats allow in a Julia set, whose samples creep again and again. */
+#define MOST_JULIA_CREEP_BITS 10
 
 typedef struct {
     float bits; /* by which the derivative by z has fallen */
@@ -35,3 +37,5 @@ Creep creep_of_julia_set(Orbit of_zero, Map map);
 CreepLevel creep_in_view(const Creep *creep, double radius);
 /* By how many bits the BLAs of a view have to be finer for that. */
 int creep_finer_bits(const Creep *creep, double radius);
+/* The same for orbits that creep by so many bits. */
+int creep_bla_bits(double bits);

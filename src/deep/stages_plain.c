@@ -1,0 +1,177 @@
+#include "deep/stages.h"
+#include "program/ending.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+/* Tested steps in a row, between two chances to begin a stretch; fewer if they cost more. */
+#define TESTED_STEPS 4
+#define TESTED_COST 200
+/* A sample leaves the tested steps only if it is this far inside the safe range, so as to stay. */
+#define HYSTERESIS 4
+
+static Value load_real(Stages *stages, DeepArray array, Value record, int field)
+{
+    return op_load(stages->b, TYPE_REAL, stages->sources.arrays[array], record, field);
+}
+
+static Cx offset_of(Stages *stages, int state)
+{
+    return cx_get(stages->b, stages->sources.registers[register_of(state, SHIFT_SAMPLE)].mantissa);
+}
+
+static void spend(Stages *stages, int steps)
+{
+    Builder *b = stages->b;
+    variable_set(b, stages->budget, op_sub(b, variable_get(b, stages->budget), op_int(b, steps)));
+}
+
+/* Whether the sample may go on without a review: it has steps left, and has not come round. */
+static Value needs_no_review(Stages *stages)
+{
+    Builder *b = stages->b;
+    return op_and(b, op_less(b, op_int(b, 0), variable_get(b, stages->budget)),
+                  op_not(b, op_equal(b, offset_of(stages, 0).re, variable_get(b, stages->echo))));
+}
+
+static Value is_safe(Stages *stages, double margin)
+{
+    Builder *b = stages->b;
+    const Recurrence *r = &stages->model->recurrence;
+    if (!stages->model->linearised)
+        return op_bool(b, false);
+    Value index = variable_get(b, stages->index);
+    Value size = taxicab(b, offset_of(stages, 0));
+    for (int s = 1; s < r->moving_count; s++)
+        size = op_add(b, size, taxicab(b, offset_of(stages, s)));
+    Value largest = size;
+    if (r->pixel_in_step) {
+        Evaluator evaluator = evaluator_begin(&stages->sources, WIDTH_PLAIN, 0, NO_VALUE);
+        largest = op_max(b, size, evaluate(&evaluator, stages->model->shift_size).mantissa.re);
+        evaluator_end(&evaluator);
+    }
+    return op_and(
+        b, op_less(b, load_real(stages, ARRAY_SAFE, index, SAFE_LEAST), size),
+        op_less(b, op_scale(b, largest, margin), load_real(stages, ARRAY_SAFE, index, SAFE_MOST)));
+}
+
+static void write_stretch(Stages *stages)
+{
+    Builder *b = stages->b;
+    const Recurrence *r = &stages->model->recurrence;
+    int stride = stages->sources.table->strides[ARRAY_PLAIN];
+    int steps = stretch_steps(stages->model);
+    stage_begin(b, stages->stretch);
+    stage_leave_if(b, op_not(b, op_and(b, is_safe(stages, 1), needs_no_review(stages))),
+                   stages->plain);
+    Value index = variable_get(b, stages->index);
+    for (int k = 0; k < steps; k++) {
+        const Form *form = &stages->model->steps[k % r->phase_count].perturbed;
+        Evaluator evaluator =
+            evaluator_begin(&stages->sources, WIDTH_PLAIN, k % r->phase_count, index);
+        evaluator.later = k;
+        Quantity *next = stages_evaluate(stages, &evaluator, form, r->moving_count);
+        Cx reference =
+            cx_load(b, stages->sources.arrays[ARRAY_PLAIN], index, (k + 1) * stride + PLAIN_Z);
+        stats_add(b, stages->job, cx_add(b, reference, next[0].mantissa));
+        /* Offsets and derivatives grow alike in a stretch, so one step speaks for all. Whether the
+         * sample is lost shows in the next step that is tested. */
+        if (k == steps - 1) {
+            watch_rounding(stages, next, evaluate(&evaluator, form->noise), scale_of(b, reference));
+            stages_keep_sizes(stages, &evaluator, form);
+        }
+        stages_commit(stages, next, r->moving_count);
+        free(next);
+        evaluator_end(&evaluator);
+    }
+    variable_set(b, stages->index, op_add(b, index, op_int(b, steps)));
+    spend(stages, steps);
+    stage_end(b, stages->stretch);
+}
+
+/* Moves on to the next record, or to the orbit of the critical point that the sample is near. */
+static void rebase(Stages *stages, int phase, Cx reference, Cx *offset)
+{
+    Builder *b = stages->b;
+    const DeepTable *table = stages->sources.table;
+    int ahead = table->strides[ARRAY_PLAIN];
+    Value index = variable_get(b, stages->index);
+    Value after = op_add(b, index, op_int(b, 1));
+    if (has_critical_points(stages->model)) {
+        Cx gap = reference;
+        Value target;
+        if (table->critical_at_zero) {
+            int next_phase = (phase + 1) % stages->model->recurrence.phase_count;
+            target = op_uniform_int(b, (int32_t)table->zero_targets[next_phase]);
+        } else {
+            gap = cx_load(b, stages->sources.arrays[ARRAY_PLAIN], index, ahead + PLAIN_GAP);
+            target = load_int(stages, ARRAY_PLAIN, index, ahead + PLAIN_TARGET);
+        }
+        Cx beside = cx_add(b, gap, *offset);
+        Value rebased = op_less(b, cx_norm(b, beside),
+                                load_real(stages, ARRAY_PLAIN, index, ahead + PLAIN_REBASE_NORM));
+        *offset = cx_select(b, rebased, beside, *offset);
+        after = op_select(b, rebased, target, after);
+    }
+    variable_set(b, stages->index, after);
+}
+
+/* A sample for which anything happens leaves the step to the wide stage. */
+static void take_tested_step(Stages *stages, int phase)
+{
+    Builder *b = stages->b;
+    const Recurrence *r = &stages->model->recurrence;
+    const Form *form = &stages->model->steps[phase].perturbed;
+    int ahead = stages->sources.table->strides[ARRAY_PLAIN];
+    Value index = variable_get(b, stages->index);
+    Evaluator evaluator = evaluator_begin(&stages->sources, WIDTH_PLAIN, phase, index);
+    Quantity *next = stages_evaluate(stages, &evaluator, form, r->moving_count);
+    Cx reference = cx_load(b, stages->sources.arrays[ARRAY_PLAIN], index, ahead + PLAIN_Z);
+    Cx z = cx_add(b, reference, next[0].mantissa);
+
+    Value size = taxicab(b, next[0].mantissa);
+    Value trouble =
+        op_less_equal(b, size, load_real(stages, ARRAY_PLAIN, index, ahead + PLAIN_LEAST));
+    trouble = op_or(b, trouble, evaluate_truth(&evaluator, form->may_end));
+    Variable watch[] = {stages->loss, stages->allowance};
+    Value before[] = {variable_get(b, watch[0]), variable_get(b, watch[1])};
+    Value scale = scale_of(b, reference);
+    trouble =
+        op_or(b, trouble, watch_rounding(stages, next, evaluate(&evaluator, form->noise), scale));
+    trouble = op_or(b, trouble, evaluate_truth(&evaluator, form->strays));
+    trouble = op_or(b, trouble, evaluate_truth(&evaluator, form->branches));
+    Value most = stages->watched ? op_scale(b, scale, FAR_SHARE) : op_real(b, FLT_MAX);
+    trouble = op_or(b, trouble, op_not(b, op_less(b, size, most)));
+    /* The wide stage takes in the step's rounding again. */
+    Value after[] = {variable_get(b, watch[0]), variable_get(b, watch[1])};
+    for (int i = 0; i < 2; i++)
+        variable_set(b, watch[i], before[i]);
+    stage_leave_if(b, trouble, stages->wide[phase]);
+    for (int i = 0; i < 2; i++)
+        variable_set(b, watch[i], after[i]);
+
+    rebase(stages, phase, reference, &next[0].mantissa);
+    stages_keep_sizes(stages, &evaluator, form);
+    stages_commit(stages, next, r->moving_count);
+    stats_add(b, stages->job, z);
+    free(next);
+    evaluator_end(&evaluator);
+}
+
+void write_plain_stages(Stages *stages)
+{
+    Builder *b = stages->b;
+    int phases = stages->model->recurrence.phase_count;
+    write_stretch(stages);
+    stage_begin(b, stages->plain);
+    stage_leave_if(b, op_not(b, needs_no_review(stages)), stages->wide[0]);
+    Value budget = variable_get(b, stages->budget);
+    int began = builder_size(b);
+    for (int k = 0; k % phases || (k < TESTED_STEPS && builder_size(b) - began < TESTED_COST);
+         k++) {
+        take_tested_step(stages, k % phases);
+        variable_set(b, stages->budget, op_sub(b, budget, op_int(b, k + 1)));
+    }
+    stage_leave_if(b, is_safe(stages, HYSTERESIS), stages->stretch);
+    stage_end(b, stages->plain);
+}
