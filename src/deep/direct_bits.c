@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "deep/quick_values.h"
 #include "deep/rounding.h"
+#include "lower/traits.h"
 
 #include <stdlib.h>
 
@@ -12,6 +13,11 @@
 #define LEAST_STEPS 8
 /* A few samples in a thousand lose this much more than the worst of those that are tried. */
 #define SPARE_BITS 3
+/* But not if a step is a polynomial plus the pixel, as rounding z is then like moving the pixel. */
+#define LEAST_SPARE_BITS 1
+/* A derivative that has fallen by the first may be creeping, and by the second is in a basin. */
+#define CREEPING_BITS 5
+#define ATTRACTED_BITS 40
 
 static void run_form(const Model *model, const StepModel *step, double complex *values, int uses)
 {
@@ -24,41 +30,74 @@ static void run_form(const Model *model, const StepModel *step, double complex *
         values[model->registers[i]] = next[i];
 }
 
-static double bits_for_sample(const Model *model, const Job *job, double complex *values,
-                              bool first)
+typedef struct {
+    RoundingWatch watch;
+    int steps;
+    bool going;
+    double fall, deepest; /* the bits by which its derivative is below its highest; and the most */
+} Pilot;
+
+static Pilot follow(const Model *model, const Job *job, double complex *values, uint32_t sample,
+                    int steps)
 {
     const Recurrence *r = &model->recurrence;
-    int steps = OPERATIONS / model->steps[0].direct_parts.count + LEAST_STEPS;
-    RoundingWatch watch = NEW_ROUNDING_WATCH;
-    for (int n = 0; n <= steps && (uint64_t)n <= job->limit && !watch.spread_out; n++) {
+    Jitter place = lattice_jitter(0, 0, sample + 1);
+    values[model->shifts[SHIFT_SAMPLE]] =
+        (double)place.x * job->lattice.width * quick_complex(job->right.x, job->right.y) +
+        (double)place.y * job->lattice.height * quick_complex(job->up.x, job->up.y);
+    Pilot pilot = {NEW_ROUNDING_WATCH, .going = true};
+    double highest = -INFINITY;
+    for (int n = 0; n <= steps && pilot.going; n++) {
         const StepModel *step = n ? &model->steps[(n - 1) % r->phase_count] : &model->start;
-        run_form(model, step, values, n > r->phase_count ? USES_REGISTER : first ? 0 : USES_SAMPLE);
+        run_form(model, step, values,
+                 n > r->phase_count ? USES_REGISTER
+                 : sample           ? USES_SAMPLE
+                                    : 0);
         double slope = 0;
         for (int s = 0; s < r->moving_count; s++)
             slope += quick_size(values[model->registers[register_of(s, SHIFT_RIGHT)]]);
+        slope = log2(slope);
         double z = quick_size(values[model->registers[0]]);
-        rounding_take_step(&watch, job, r->finest, log2(creal(values[step->direct.noise])),
-                           log2(slope), log2(z));
-        if (values[step->direct.ends] != 0 || !isfinite(z))
-            break;
+        rounding_take_step(&pilot.watch, job, r->finest, log2(creal(values[step->direct.noise])),
+                           slope, log2(z));
+        highest = fmax(highest, slope);
+        pilot.fall = highest - slope;
+        pilot.deepest = fmax(pilot.deepest, pilot.fall);
+        pilot.steps = n;
+        pilot.going = values[step->direct.ends] == 0 && isfinite(z) && (uint64_t)n < job->limit &&
+                      !pilot.watch.spread_out && !(pilot.fall > ATTRACTED_BITS);
     }
-    return watch.needed;
+    return pilot;
 }
 
-double direct_bits_needed(const Model *model, const Job *job)
+DirectNeeds direct_needs(const Model *model, const Job *job)
 {
     double complex *values = memory_zeroed((size_t)model->recurrence.pool.count, sizeof *values);
-    double complex right = quick_complex(job->right.x, job->right.y);
-    double complex up = quick_complex(job->up.x, job->up.y);
     values[model->pixel] = quick_complex(job->origin.x, job->origin.y);
-    values[model->shifts[SHIFT_RIGHT]] = right;
+    values[model->shifts[SHIFT_RIGHT]] = quick_complex(job->right.x, job->right.y);
+    int steps = OPERATIONS / model->steps[0].direct_parts.count + LEAST_STEPS;
+    bool plain = model->recurrence.steps[0].degree && formula_adds_pixel(model->recurrence.formula);
+    double spare = plain ? LEAST_SPARE_BITS : SPARE_BITS;
+    int more_steps = steps * SAMPLES;
     double bits = 0;
+    double creep = 0;
     for (uint32_t i = 0; i < SAMPLES; i++) {
-        Jitter place = lattice_jitter(0, 0, i + 1);
-        values[model->shifts[SHIFT_SAMPLE]] = (double)place.x * job->lattice.width * right +
-                                              (double)place.y * job->lattice.height * up;
-        bits = fmax(bits, bits_for_sample(model, job, values, i == 0));
+        Pilot pilot = follow(model, job, values, i, steps);
+        /* What a sample has lost shows only once it has got past a place where it creeps. */
+        double feared = plain ? 0 : rounding_bits_if_spread(&pilot.watch, job);
+        if (pilot.going && more_steps > 0 &&
+            (pilot.fall > CREEPING_BITS || feared + spare > FLT_MANT_DIG)) {
+            pilot = follow(model, job, values, i, steps * SAMPLES);
+            more_steps -= pilot.steps;
+            if (pilot.fall > CREEPING_BITS)
+                feared = rounding_bits_if_spread(&pilot.watch, job);
+            bits = fmax(bits, pilot.going ? feared : 0);
+            creep =
+                fmax(creep,
+                     pilot.going || pilot.fall < pilot.deepest - CREEPING_BITS ? pilot.deepest : 0);
+        }
+        bits = fmax(bits, pilot.watch.needed);
     }
     free(values);
-    return bits + SPARE_BITS;
+    return (DirectNeeds){bits + spare, creep};
 }

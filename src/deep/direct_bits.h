@@ -1,9 +1,13 @@
-/* Whether a typed formula can be iterated directly. */
+/* What direct iteration of a typed formula takes to be exact, found by following a few samples. */
 #pragma once
 
 #include "deep/model.h"
 #include "kernel/job.h"
 
-/* The bits of mantissa that direct iteration would need, judged by the first steps of a few of the
- * job's samples in doubles. The job is placed as direct. */
-double direct_bits_needed(const Model *model, const Job *job);
+typedef struct {
+    double bits;  /* of mantissa */
+    double creep; /* as in orbits.h */
+} DirectNeeds;
+
+/* For a job that has been placed for direct iteration. It takes a few milliseconds at most. */
+DirectNeeds direct_needs(const Model *model, const Job *job);

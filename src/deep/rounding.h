@@ -32,6 +32,12 @@ typedef struct {
 
 #define NEW_ROUNDING_WATCH ((RoundingWatch){-INFINITY, 0, false})
 
+/* The bits that it needs if later steps make its error as plain as its move. */
+static inline double rounding_bits_if_spread(const RoundingWatch *watch, const Job *job)
+{
+    return watch->loss - log2(harmless_move(job)) - 1;
+}
+
 /* Takes in a step: the log2 of its noise, of the new derivative and of the new z. */
 static inline void rounding_take_step(RoundingWatch *watch, const Job *job, double finest,
                                       double noise, double slope, double z)
@@ -41,8 +47,7 @@ static inline void rounding_take_step(RoundingWatch *watch, const Job *job, doub
     double move = noise - slope;
     watch->loss = fmax(watch->loss, move);
     watch->loss += log2(1 + ACCUMULATION * exp2(move - watch->loss));
-    double for_move = watch->loss - log2(harmless_move(job));
     double for_error = watch->loss + slope - fmax(z, 0) - log2(HARMLESS_ERROR * finest);
-    watch->needed = fmax(watch->needed, fmin(for_move, for_error) - 1);
+    watch->needed = fmax(watch->needed, fmin(rounding_bits_if_spread(watch, job), for_error - 1));
     watch->spread_out = slope > fmax(z, 0) + log2(SPREAD_OUT);
 }

@@ -104,6 +104,11 @@ void deep_sampler_forget(DeepSampler *sampler)
     sampler->cache = deep_cache_create(sampler->device);
 }
 
+static bool creeps_beyond_floats(const Recurrence *r, double creep)
+{
+    return !r->pixel_in_step && creep > MOST_JULIA_CREEP_BITS;
+}
+
 Plan deep_sampler_plan(DeepSampler *sampler, const Scene *scene, const Formula *formula,
                        const Job *job, Precision precision)
 {
@@ -123,12 +128,15 @@ Plan deep_sampler_plan(DeepSampler *sampler, const Scene *scene, const Formula *
     if (!r->pixel_in_step && r->state_count == 1)
         bits = fmax(bits,
                     CROWDED_SPARE_BITS - degree * (scene_radius(scene) + log2(job->lattice.step)));
+    bool doubles = precision == PRECISION_DOUBLE ||
+                   formula_needs_doubles(formula, converge, job->detail.wanted);
     if (bits <= DBL_MANT_DIG) {
         Job direct = *job;
         plan_place(&direct, (Plan){.float_bits = 64}, scene, (Offset){0});
-        bits = fmax(bits, direct_bits_needed(sampler->model, &direct));
+        DirectNeeds needs = direct_needs(sampler->model, &direct);
+        bits = fmax(bits, needs.bits);
+        doubles |= creeps_beyond_floats(r, needs.creep);
     }
-    bool doubles = precision == PRECISION_DOUBLE || formula_needs_doubles(formula, converge);
     if (!doubles && bits <= FLT_MANT_DIG)
         return (Plan){.float_bits = 32};
     Plan plan = plan_perturbed(scene, job->lattice, doubles);
@@ -271,6 +279,12 @@ static bool await_table(DeepSampler *sampler, double wait_ms, SamplerStatus *sta
     if (!reply.table) {
         status->progress = reply.progress;
         return true;
+    }
+    if (job->float_bits == 32 &&
+        creeps_beyond_floats(&sampler->model->recurrence, reply.table->creep)) {
+        job->float_bits = sampler->plan.float_bits = status->float_bits = 64;
+        status->number_type = plan_name(sampler->plan);
+        return await_table(sampler, 0, status, err);
     }
     status->rough |= reply.rough;
     double leniency = reply.rough ? ROUGH_LENIENCY : 1;

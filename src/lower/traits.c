@@ -7,6 +7,8 @@
 
 /* Rounding z to a float changes a step of this length by a thousandth. */
 #define SHORTEST_FLOAT_STEP 5e-5
+/* A Detail measures the step that passes the test, which is about the square of that. */
+#define SHORTEST_DETAILED_FLOAT_STEP 9e-4
 #define LARGEST_FLOAT_CONSTANT 0x1p100
 #define LARGEST_FLOAT_RADIUS 0x1p60
 
@@ -127,16 +129,17 @@ bool formula_survives_overflow(const Formula *formula)
 }
 
 /* Whether a test waits for a size to fall to a bound that is lost in the rounding of z. */
-static bool is_fine_bound(const Formula *formula, int bound, int size)
+static bool is_fine_bound(const Formula *formula, int bound, int size, double shortest)
 {
     const Node *node = &formula->nodes[bound];
-    double finest = pow(SHORTEST_FLOAT_STEP, formula->nodes[size].op == OP_NORM ? 2 : 1);
+    double finest = pow(shortest, formula->nodes[size].op == OP_NORM ? 2 : 1);
     return node->varies == VARIES_NEVER && node->re > 0 && node->re < finest;
 }
 
-bool formula_needs_doubles(const Formula *formula, double converge)
+bool formula_needs_doubles(const Formula *formula, double converge, bool details)
 {
-    bool needs = converge > 0 && converge < SHORTEST_FLOAT_STEP;
+    double shortest = details ? SHORTEST_DETAILED_FLOAT_STEP : SHORTEST_FLOAT_STEP;
+    bool needs = converge > 0 && converge < shortest;
     for (int i = 0; i < formula->node_count; i++) {
         const Node *node = &formula->nodes[i];
         double size = hypot(node->re, node->im);
@@ -144,8 +147,8 @@ bool formula_needs_doubles(const Formula *formula, double converge)
             needs |=
                 size > LARGEST_FLOAT_CONSTANT || (size > 0 && size < 1 / LARGEST_FLOAT_CONSTANT);
         else if (node->op == OP_LESS || node->op == OP_LESS_EQUAL)
-            needs |= is_fine_bound(formula, node->a, node->b) ||
-                     is_fine_bound(formula, node->b, node->a);
+            needs |= is_fine_bound(formula, node->a, node->b, shortest) ||
+                     is_fine_bound(formula, node->b, node->a, shortest);
     }
     return needs;
 }

@@ -16,4 +16,4 @@ bool formula_survives_overflow(const Formula *formula);
 
 /* Whether it has a constant or a test that floats cannot do justice to at any zoom. `converge` is
  * the standard test's. */
-bool formula_needs_doubles(const Formula *formula, double converge);
+bool formula_needs_doubles(const Formula *formula, double converge, bool details);

@@ -9,6 +9,7 @@
 #define TRAP_WIDTH 0.1
 #define NO_CLOSEST_YET 0x1p120
 #define STEEPEST 0x1p120
+#define STEEPEST_THAT_SHOWS 0x1p16
 #define FLATTEST 0x1p-80
 #define FARTHEST 0x1p40
 /* So that a count is above n - 1. */
@@ -151,11 +152,11 @@ static Value if_finite(Builder *b, Value x, double otherwise)
     return op_select(b, op_less(b, op_abs(b, x), op_real(b, FLT_MAX)), x, op_real(b, otherwise));
 }
 
-static void end_with(Builder *b, SampleFate fate)
+static void end_with(Builder *b, Value fate)
 {
     Value closest = op_rough_log2(b, variable_get(b, DETAIL(closest)));
     variable_set(b, DETAIL(closest), op_scale(b, closest, 0.5));
-    variable_set(b, RESULT_FATE, op_int(b, (int32_t)fate));
+    variable_set(b, RESULT_FATE, fate);
     stage_end(b, STAGE_DONE);
 }
 
@@ -169,7 +170,7 @@ static void clear_results(Builder *b)
 void end_as(Builder *b, SampleFate fate)
 {
     clear_results(b);
-    end_with(b, fate);
+    end_with(b, op_int(b, (int32_t)fate));
 }
 
 /* The power of two that brings x near 1. */
@@ -193,7 +194,14 @@ void end_in_cycle(Builder *b, Cx mean)
 {
     clear_results(b);
     set_last_point(b, mean, true);
-    end_with(b, FATE_INSIDE);
+    end_with(b, op_int(b, FATE_INSIDE));
+}
+
+/* Whether its derivatives may have overflowed though the set is far away. */
+static Value is_vast(Builder *b, Cx w)
+{
+    double most = (builder_float_bits(b) == 32 ? FLT_MAX : DBL_MAX) / STEEPEST_THAT_SHOWS;
+    return op_not(b, op_less(b, op_add(b, op_abs(b, w.re), op_abs(b, w.im)), op_real(b, most)));
 }
 
 /* The distance estimate, as Detail defines it. It is the same for w and 1 / w. */
@@ -211,7 +219,7 @@ static void set_away(Builder *b, Moving w)
     /* Where the last step overflowed or landed on the very root, the set is not known to be near.
      */
     Value flat = op_or(b, op_less(b, steepness, op_real(b, FLATTEST)),
-                       op_not(b, op_less(b, op_real(b, 0), if_finite(b, norm, 0))));
+                       op_or(b, is_vast(b, w.at), op_equal(b, norm, op_real(b, 0))));
     away = cx_select(b, flat, cx_constant(b, FARTHEST, 0), away);
     variable_set(b, DETAIL(away_x), if_finite(b, away.re, 0));
     variable_set(b, DETAIL(away_y), if_finite(b, away.im, 0));
@@ -221,16 +229,19 @@ void end_passed(Builder *b, const Job *job, Passage passage)
 {
     Value fraction = op_offset(b, passage.share, -1);
     variable_set(b, RESULT_FRACTION, fraction);
+    Value fate = op_int(b, FATE_ESCAPED);
     if (job->detail.wanted) {
+        Cx afar = cx_scale(b, cx_scale(b, passage.z, leveller(b, passage.z)), op_real(b, FARTHEST));
+        afar = cx_select(b, is_vast(b, passage.z), cx_constant(b, FARTHEST, FARTHEST), afar);
         Value in_range = op_less(b, cx_norm(b, passage.z), op_real(b, FLT_MAX));
-        take_in(b, job->detail,
-                cx_select(b, in_range, passage.z, cx_constant(b, FARTHEST, FARTHEST)),
-                passage.share);
+        take_in(b, job->detail, cx_select(b, in_range, passage.z, afar), passage.share);
+        if (builder_float_bits(b) == 32)
+            fate = op_select(b, is_vast(b, passage.measured.at), op_int(b, FATE_LOST), fate);
         set_away(b, passage.measured);
         set_last_point(b, passage.z, passage.converged);
         variable_set(b, DETAIL(lead), passage.from_zero ? passage.share : fraction);
     }
-    end_with(b, FATE_ESCAPED);
+    end_with(b, fate);
 }
 
 static Value log_norm(Builder *b, Cx z)

@@ -50,7 +50,8 @@ void end_escaped(Builder *b, const Job *job, Moving z, Cx previous);
 void end_converged(Builder *b, const Job *job, Cx z, Moving step, Value previous_norm,
                    double epsilon);
 
-/* What those two are made of, for a formula's own test. */
+/* What those two are made of, for a formula's own test. In floats, a sample is lost if its Detail
+ * overflows. */
 typedef struct {
     Cx z;
     Value share;     /* of the last step that counts: a crossing */
