@@ -4,18 +4,12 @@
 #include "support/survey.h"
 
 #include "base/memory.h"
-#include "scene/settings.h"
 
 #include <stdlib.h>
 
 static Scene typed_scene(const char *formula, const char *settings)
 {
-    Error err = {0};
-    char *all = text_format("julia= re=0.1 im=0.05 zoom=1 size=48x32 iterations=60 %s", settings);
-    Scene scene = test_scene(all);
-    free(all);
-    assert_ok(setting_parse(setting_find("formula"), &scene, formula, &err), err);
-    return scene;
+    return test_typed_scene(formula, "re=0.1 im=0.05 zoom=1 size=48x32 iterations=60 %s", settings);
 }
 
 static int samples_of(const Scene *scene)

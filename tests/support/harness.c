@@ -21,6 +21,20 @@ Scene test_scene(const char *settings)
     return scene;
 }
 
+Scene test_typed_scene(const char *formula, const char *settings, ...)
+{
+    va_list arguments;
+    va_start(arguments, settings);
+    char *all = text_vformat(settings, arguments);
+    va_end(arguments);
+    text_replace(&all, text_format("julia= re=0 im=0 %s", all));
+    Scene scene = test_scene(all);
+    free(all);
+    Error err = {0};
+    assert_ok(setting_parse(setting_find("formula"), &scene, formula, &err), err);
+    return scene;
+}
+
 void check_near(double got, double want, double tolerance, const char *file, int line)
 {
     if (fabs(got - want) <= tolerance)

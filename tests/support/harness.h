@@ -20,6 +20,10 @@ int run_device_tests(Device *device);
 /* The default scene with settings such as "julia= re=-0.75 zoom=1e9 size=64x48" applied. */
 Scene test_scene(const char *settings);
 
+/* The same in the parameter plane of a formula, with the settings as for printf. */
+Scene test_typed_scene(const char *formula, const char *settings, ...)
+    __attribute__((format(printf, 2, 3)));
+
 /* Fails with the message of `err` unless `call` is true. */
 #define assert_ok(call, err)                                                                       \
     do {                                                                                           \

@@ -16,6 +16,8 @@
 #define WHOLE_COUNT_TOLERANCE 0.52
 /* Enough for an orbit that passes near a double critical point. */
 #define TYPED_DIGITS_FACTOR 3
+#define SHORT_STEP 0.01
+#define RING_POINTS 8
 
 typedef struct {
     int x, y;
@@ -131,24 +133,60 @@ static double count_with(const Scene *scene, double x, double y, mpfr_prec_t pre
     return count;
 }
 
-static double typed_count(const Scene *scene, double x, double y)
+/* The number of steps, or infinity. `last` is |z| after the last, or its length if the orbit
+ * converged. */
+static double typed_steps(const Scene *scene, double x, double y, double *last)
 {
     Big point;
     big_init(&point, TYPED_DIGITS_FACTOR * precision_for(scene));
     place(scene, x, y, point.re, point.im);
     TextOrbit *orbit = text_orbit_start(scene, point.re, point.im);
-    uint64_t n = 1;
-    while (n <= scene->iterations && text_orbit_step(orbit))
-        n++;
+    uint64_t n = 0;
+    for (bool going = true; going && ++n <= scene->iterations;) {
+        big_set(&point, text_orbit_z(orbit));
+        going = text_orbit_step(orbit);
+    }
+    big_operate(&point, "-", &point, text_orbit_z(orbit));
+    bool converged = n <= scene->iterations && big_modulus(&point) < SHORT_STEP;
+    *last = big_modulus(converged ? &point : text_orbit_z(orbit));
     text_orbit_end(orbit);
     big_clear(&point);
-    return n <= scene->iterations ? (double)n - 0.5 : INFINITY;
+    return n <= scene->iterations ? (double)n : INFINITY;
+}
+
+bool oracle_is_steady(const Scene *scene, double x, double y)
+{
+    double last = 0;
+    double steps = typed_steps(scene, x, y, &last);
+    for (int i = 0; i < RING_POINTS; i++) {
+        double complex move = POSITION_TOLERANCE * cexp(2 * M_PI * I * 3 * i / RING_POINTS);
+        double other = 0;
+        /* Among chaotic orbits that stay, there may be a few that leave. */
+        if (typed_steps(scene, x + creal(move), y + cimag(move), &other) != steps ||
+            (isinf(steps) && fabs(other - last) > SHORT_STEP))
+            return false;
+    }
+    return true;
+}
+
+Offset oracle_away(const Scene *scene, double x, double y)
+{
+    const double nudge = 0x1p-20;
+    double last[3];
+    double steps = typed_steps(scene, x, y, &last[0]);
+    if (typed_steps(scene, x + nudge, y, &last[1]) != steps ||
+        typed_steps(scene, x, y - nudge, &last[2]) != steps)
+        return (Offset){NAN, NAN};
+    Offset slope = {log(last[1] / last[0]) / nudge, log(last[2] / last[0]) / nudge};
+    double length = log(last[0]) / (slope.x * slope.x + slope.y * slope.y);
+    return (Offset){length * slope.x, length * slope.y};
 }
 
 double oracle_count(const Scene *scene, double x, double y)
 {
+    double last = 0;
     if (!scene_is_tuned(scene))
-        return typed_count(scene, x, y);
+        return typed_steps(scene, x, y, &last) - 0.5;
     /* A point of a Julia set that passes near 0 needs `power` times the digits. */
     mpfr_prec_t precision = precision_for(scene);
     double count = count_with(scene, x, y, precision, scene->julia_re ? -32 : -INFINITY);

@@ -173,6 +173,15 @@ TextOrbit *text_orbit_start(const Scene *scene, const mpfr_t re, const mpfr_t im
     return orbit;
 }
 
+static int compare_modulus(TextOrbit *orbit, const Big *z, double length)
+{
+    double rounded = big_modulus(z);
+    if (fabs(rounded - length) > 1e-9 * length)
+        return rounded < length ? -1 : 1;
+    mpfr_hypot(orbit->last.re, z->re, z->im, MPFR_RNDN);
+    return mpfr_cmp_d(orbit->last.re, length);
+}
+
 bool text_orbit_step(TextOrbit *orbit)
 {
     Big *z = variable(orbit, "z");
@@ -188,8 +197,8 @@ bool text_orbit_step(TextOrbit *orbit)
     big_set(variable(orbit, "zprev"), before);
     big_apply(variable(orbit, "n"), "1+");
     big_operate(before, "-", z, before);
-    return big_modulus(z) <= orbit->scene->bailout &&
-           big_modulus(before) >= scene_converge(orbit->scene);
+    return isfinite(big_modulus(z)) && compare_modulus(orbit, z, orbit->scene->bailout) <= 0 &&
+           compare_modulus(orbit, before, scene_converge(orbit->scene)) >= 0;
 }
 
 const Big *text_orbit_z(TextOrbit *orbit)

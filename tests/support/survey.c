@@ -12,6 +12,10 @@ Survey survey_with(Device *device, Sampler *sampler, const Scene *scene, SurveyD
     size_t detail_count = desc.details ? count : 0;
     Survey result = {.counts = memory_zeroed(count, sizeof(Count)),
                      .details = memory_zeroed(detail_count, sizeof(Detail))};
+    size_t effort_bytes = desc.efforts ? count * sizeof *result.efforts : 0;
+    result.efforts = memory_zeroed(effort_bytes, 1);
+    Buffer efforts = {0};
+    assert_ok(buffer_reserve(device, &efforts, effort_bytes, &err), err);
     Buffer counts = {0};
     Buffer details = {0};
     Buffer wanted = {0};
@@ -27,6 +31,7 @@ Survey survey_with(Device *device, Sampler *sampler, const Scene *scene, SurveyD
         .detail = {desc.details, 3, TRAP_RING},
         .reuse = desc.reuse,
         .wanted = wanted.data,
+        .efforts = desc.efforts ? efforts.data : NULL,
         .field = {scene->width, rows, counts.data, desc.details ? details.data : NULL},
     };
     assert_ok(sampler_begin(sampler, &request, &err), err);
@@ -40,6 +45,8 @@ Survey survey_with(Device *device, Sampler *sampler, const Scene *scene, SurveyD
     assert_ok(backend->download(device, result.details, details.data, detail_count * sizeof(Detail),
                                 &err),
               err);
+    assert_ok(backend->download(device, result.efforts, efforts.data, effort_bytes, &err), err);
+    buffer_release(device, &efforts);
     buffer_release(device, &counts);
     buffer_release(device, &details);
     buffer_release(device, &wanted);
@@ -60,4 +67,5 @@ void survey_release(Survey *survey)
 {
     free(survey->counts);
     free(survey->details);
+    free(survey->efforts);
 }

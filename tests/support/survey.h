@@ -7,7 +7,7 @@
 
 typedef struct {
     Reuse reuse;
-    bool details;
+    bool details, efforts;
     uint32_t head_length;  /* see SampleRequest */
     int top, rows;         /* 0 rows is the whole picture */
     double slice_ms;       /* 0 is the shortest that there is */
@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Count *counts;
     Detail *details;
+    uint32_t *efforts; /* as in a Job, if asked for */
     SamplerStatus status;
     int slices;
 } Survey;
