@@ -208,7 +208,7 @@ char *par_type_test(const ParType *type, double re, double im)
     double complex z = 0;
     double complex settled = 0;
     for (int n = 1; n < SETTLING_STEPS + LONGEST_CYCLE; n++) {
-        z = magnet_step(type, z, CMPLX(re, im));
+        z = magnet_step(type, z, re + im * I);
         if (!(cabs(z) < sqrt(type->limit)) || z == 1)
             return NULL;
         if (n < SETTLING_STEPS)

@@ -194,7 +194,7 @@ static int add_operation(Dag *dag, Op op, int a, int b, int c, int n)
     Varies varies = x->node.varies > y->node.varies ? x->node.varies : y->node.varies;
     varies = z->node.varies > varies ? z->node.varies : varies;
     DagEntry entry = {
-        .node = {op, a, b, c, n, varies, gives_real(op, &x->node, &y->node, &z->node)},
+        .node = {op, a, b, c, n, varies, gives_real(op, &x->node, &y->node, &z->node), 0, 0},
         .exact = {NAN, NAN}};
     if (varies != VARIES_NEVER)
         return merge(dag, entry);
