@@ -25,9 +25,8 @@ void sources_init(Sources *sources, Builder *b, const DeepTable *table, const Jo
     const Recurrence *r = &table->model->recurrence;
     *sources = (Sources){b, table, job, .position = cx_variable(b)};
     for (DeepArray array = ARRAY_PLAIN; array < ARRAYS; array++)
-        sources->arrays[array] =
-            builder_table(b, (ProgramTable){table->memory + table->offsets[array],
-                                            table->records[array], table->strides[array]});
+        sources->arrays[array] = builder_table(
+            b, (ProgramTable){table->memory + table->offsets[array], table->strides[array]});
     sources->registers = memory_zeroed((size_t)r->state_count * SHIFTS, sizeof(QuantityVariable));
     for (int i = 0; i < r->state_count * SHIFTS; i++)
         sources->registers[i] = quantity_variable(b);

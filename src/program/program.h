@@ -120,8 +120,7 @@ typedef struct {
 
 typedef struct {
     const void *data; /* device memory, aligned to 16 bytes */
-    uint32_t records;
-    int stride; /* words of the program's width in a record */
+    int stride;       /* words of the program's width in a record */
 } ProgramTable;
 
 typedef struct Program {

@@ -87,7 +87,7 @@ static int rig_table(Rig *rig, const double *numbers)
     assert_ok(buffer_upload(rig->device, &rig->table, floats ? (const void *)narrow : numbers,
                             sizeof narrow * (floats ? 1 : 2), &err),
               err);
-    return builder_table(rig->b, (ProgramTable){rig->table.data, SAMPLES, STRIDE});
+    return builder_table(rig->b, (ProgramTable){rig->table.data, STRIDE});
 }
 
 static float member(const Rig *rig, int sample, int index)

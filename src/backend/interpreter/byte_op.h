@@ -22,6 +22,7 @@ typedef struct {
     int32_t kind;
     int32_t out[4], in[6];
     int32_t index, field; /* as in an Instruction */
+    Value records;        /* that a load reads, so that a run of loads can share the work on them */
 } ByteOp;
 
 static inline bool byte_op_is_exit(const ByteOp *op)

@@ -24,8 +24,7 @@ static ByteOp blank_op(int kind)
     return (ByteOp){kind,
                     {NO_VALUE, NO_VALUE, NO_VALUE, NO_VALUE},
                     {NO_VALUE, NO_VALUE, NO_VALUE, NO_VALUE, NO_VALUE, NO_VALUE},
-                    0,
-                    0};
+                    .records = NO_VALUE};
 }
 
 /* Its operands are still values. */
@@ -43,6 +42,7 @@ static void translate(Compiler *c, int stage, Value value)
             return;
         op.kind = group.width > 1 ? BYTE_WIDE_LOAD : INS_LOAD;
         op.field = group.field;
+        op.records = what->operands[0];
         memcpy(op.out, group.words, sizeof op.out);
     } else if (what->op == INS_FMA) {
         op.kind = BYTE_FMA + what->field;

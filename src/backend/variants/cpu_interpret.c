@@ -2,6 +2,7 @@
  * LANE_BYTES, and names the result INTERPRETER_NAME. */
 #include "backend/cpu_kernels.h"
 #include "backend/interpreter/crowd.h"
+#include "backend/interpreter/loads.h"
 #include "backend/interpreter/operations.h"
 #include "base/clock.h"
 
@@ -129,14 +130,17 @@ static LaneSet run_round(Run *run, const ByteOp *op, LaneSet live)
     Register *registers = run->registers;
     const ProgramTable *tables = run->code->program->tables;
     LaneSet staying = {{0}};
+    Records records;
+    records.value = NO_VALUE;
     for (;; op++) {
         op = compute_from(registers, op);
         LaneSet leaving;
         if (op->kind == BYTE_WIDE_LOAD) {
-            load(registers, op, WIDE_WORDS, &tables[op->index], &live);
+            load(registers, op, WIDE_WORDS, &tables[op->index], &live, &records);
         } else if (op->kind == INS_LOAD) {
-            load(registers, op, 1, &tables[op->index], &live);
+            load(registers, op, 1, &tables[op->index], &live, &records);
         } else if (split(&live, &registers[op->in[0]], &leaving)) {
+            records.value = NO_VALUE;
             if (op->kind == BYTE_STAY)
                 staying = leaving;
             else
