@@ -7,6 +7,8 @@
 /* Tested steps in a row, between two chances to begin a stretch; fewer if they cost more. */
 #define TESTED_STEPS 4
 #define TESTED_COST 200
+/* A stretch of dear steps is cut short, as a longer one would only take longer to compile. */
+#define STRETCH_COST 400
 /* A sample leaves the tested steps only if it is this far inside the safe range, so as to stay. */
 #define HYSTERESIS 4
 
@@ -65,6 +67,7 @@ static void write_stretch(Stages *stages)
     stage_leave_if(b, op_not(b, op_and(b, is_safe(stages, 1), needs_no_review(stages))),
                    stages->plain);
     Value index = variable_get(b, stages->index);
+    int began = builder_size(b);
     for (int k = 0; k < steps; k++) {
         const Form *form = &stages->model->steps[k % r->phase_count].perturbed;
         Evaluator evaluator =
@@ -74,6 +77,8 @@ static void write_stretch(Stages *stages)
         Cx reference =
             cx_load(b, stages->sources.arrays[ARRAY_PLAIN], index, (k + 1) * stride + PLAIN_Z);
         stats_add(b, stages->job, cx_add(b, reference, next[0].mantissa));
+        if ((k + 1) % r->phase_count == 0 && builder_size(b) - began > STRETCH_COST)
+            steps = k + 1;
         /* Offsets and derivatives grow alike in a stretch, so one step speaks for all. Whether the
          * sample is lost shows in the next step that is tested. */
         if (k == steps - 1) {
@@ -130,8 +135,9 @@ static void take_tested_step(Stages *stages, int phase)
     Cx z = cx_add(b, reference, next[0].mantissa);
 
     Value size = taxicab(b, next[0].mantissa);
+    /* What is not a number fails this too. */
     Value trouble =
-        op_less_equal(b, size, load_real(stages, ARRAY_PLAIN, index, ahead + PLAIN_LEAST));
+        op_not(b, op_less(b, load_real(stages, ARRAY_PLAIN, index, ahead + PLAIN_LEAST), size));
     trouble = op_or(b, trouble, evaluate_truth(&evaluator, form->may_end));
     Variable watch[] = {stages->loss, stages->allowance};
     Value before[] = {variable_get(b, watch[0]), variable_get(b, watch[1])};
@@ -140,8 +146,10 @@ static void take_tested_step(Stages *stages, int phase)
         op_or(b, trouble, watch_rounding(stages, next, evaluate(&evaluator, form->noise), scale));
     trouble = op_or(b, trouble, evaluate_truth(&evaluator, form->strays));
     trouble = op_or(b, trouble, evaluate_truth(&evaluator, form->branches));
-    Value most = stages->watched ? op_scale(b, scale, FAR_SHARE) : op_real(b, FLT_MAX);
-    trouble = op_or(b, trouble, op_not(b, op_less(b, size, most)));
+    if (stages->watched)
+        trouble = op_or(b, trouble, op_less(b, op_scale(b, scale, FAR_SHARE), size));
+    else if (formula_has_own_test(r->formula) && r->formula->own_radius == 0)
+        trouble = op_or(b, trouble, op_less(b, op_real(b, FLT_MAX), size));
     /* The wide stage takes in the step's rounding again. */
     Value after[] = {variable_get(b, watch[0]), variable_get(b, watch[1])};
     for (int i = 0; i < 2; i++)

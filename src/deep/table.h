@@ -55,7 +55,7 @@ enum {
 enum { SKIP_KEPT, SKIP_STRIPE, SKIP_TRAP, SKIP_CLOSEST, SKIP_DETAIL_WORDS };
 #define SKIP_CYCLE_MEAN SKIP_MATRICES
 /* A BLA shorter than this costs more than the plain steps that it replaces. */
-#define SKIP_WORTHWHILE_LENGTH 16
+#define SKIP_WORTHWHILE_LENGTH 32
 
 typedef struct {
     int float_bits;
