@@ -9,7 +9,7 @@
 
 #define SAMPLES 32
 /* The operations that each may take: all of them come to about a millisecond. */
-#define OPERATIONS 2500
+#define OPERATIONS 2000
 #define LEAST_STEPS 8
 /* A few samples in a thousand lose this much more than the worst of those that are tried. */
 #define SPARE_BITS 3
@@ -70,12 +70,21 @@ static Pilot follow(const Model *model, const Job *job, double complex *values, 
     return pilot;
 }
 
+static int operations_a_step(const Model *model)
+{
+    const ExprList *parts = &model->steps[0].direct_parts;
+    int count = 1;
+    for (int i = 0; i < parts->count; i++)
+        count += (model->recurrence.pool.nodes[parts->items[i]].uses & USES_REGISTER) != 0;
+    return count;
+}
+
 DirectNeeds direct_needs(const Model *model, const Job *job)
 {
     double complex *values = memory_zeroed((size_t)model->recurrence.pool.count, sizeof *values);
     values[model->pixel] = quick_complex(job->origin.x, job->origin.y);
     values[model->shifts[SHIFT_RIGHT]] = quick_complex(job->right.x, job->right.y);
-    int steps = OPERATIONS / model->steps[0].direct_parts.count + LEAST_STEPS;
+    int steps = OPERATIONS / operations_a_step(model) + LEAST_STEPS;
     bool plain = model->recurrence.steps[0].degree && formula_adds_pixel(model->recurrence.formula);
     double spare = plain ? LEAST_SPARE_BITS : SPARE_BITS;
     int more_steps = steps * SAMPLES;

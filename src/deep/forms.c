@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#define LEAST_DIVISOR 0x1p-100
+
 typedef struct {
     ExprPool *pool;
     /* Whether to look inside the product of two factors that vary. Horner's rule needs no look. */
@@ -43,6 +45,22 @@ static Expr product_noise(NoiseModel *model, Expr e, ExprNode node)
     return expr_is(pool, noise, 0) ? size_of(pool, e) : noise;
 }
 
+/* What a function makes of the rounding of its operand. A register's has been counted already. */
+static Expr function_noise(NoiseModel *model, Expr e, ExprNode node)
+{
+    ExprPool *pool = model->pool;
+    Expr size = size_of(pool, e);
+    if (!model->thorough || pool->nodes[node.a].op == EXPR_REGISTER)
+        return size;
+    Expr slope = size;
+    if (node.op == EXPR_LOG || node.op == EXPR_SQRT)
+        slope = expr_div(pool, node.op == EXPR_LOG ? expr_real(pool, 1) : size,
+                         expr_plus(pool, LEAST_DIVISOR, size_of(pool, node.a)));
+    else if (node.op != EXPR_EXP)
+        slope = expr_plus(pool, 1, node.op == EXPR_TAN ? expr_mul(pool, size, size) : size);
+    return expr_add(pool, size, expr_mul(pool, slope, noise_of(model, node.a)));
+}
+
 /* A running error bound, in units of the rounding. */
 static Expr noise_of(NoiseModel *model, Expr e)
 {
@@ -56,11 +74,13 @@ static Expr noise_of(NoiseModel *model, Expr e)
         return noise;
     if (node.op >= EXPR_NEG && node.op <= EXPR_ABS) {
         noise = noise_of(model, node.a);
+    } else if (node.op >= EXPR_EXP && node.op <= EXPR_TAN) {
+        noise = function_noise(model, e, node);
     } else if (node.op == EXPR_FOLD) {
         noise = noise_of(model, node.b);
     } else if (node.op == EXPR_MUL || node.op == EXPR_DIV) {
         noise = product_noise(model, e, node);
-    } else if (node.op == EXPR_ADD) {
+    } else if (node.op == EXPR_ADD || (node.op == EXPR_PAIR && model->thorough)) {
         Expr first = noise_of(model, node.a);
         noise = expr_add(pool, first, noise_of(model, node.b));
     } else if (node.op == EXPR_SELECT) {

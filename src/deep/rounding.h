@@ -9,6 +9,8 @@
  * less than this share of itself, or of the shortest step that a test looks for. */
 #define HARMLESS_MOVE 0x1p-6
 #define HARMLESS_ERROR 0x1p-8
+/* Such a test does not scale with z, so its share grows with z only this far. */
+#define LARGEST_SETTLING_SCALE 16
 /* Each rounding adds at least this share of itself, as if they added up like a random walk. */
 #define ACCUMULATION 0x1p-6
 /* A sample's surroundings have been spread over the whole plane when its derivative is this many
@@ -47,7 +49,8 @@ static inline void rounding_take_step(RoundingWatch *watch, const Job *job, doub
     double move = noise - slope;
     watch->loss = fmax(watch->loss, move);
     watch->loss += log2(1 + ACCUMULATION * exp2(move - watch->loss));
-    double for_error = watch->loss + slope - fmax(z, 0) - log2(HARMLESS_ERROR * finest);
+    double scale = fmin(fmax(z, 0), finest < 1 ? log2(LARGEST_SETTLING_SCALE) : INFINITY);
+    double for_error = watch->loss + slope - scale - log2(HARMLESS_ERROR * finest);
     watch->needed = fmax(watch->needed, fmin(rounding_bits_if_spread(watch, job), for_error - 1));
     watch->spread_out = slope > fmax(z, 0) + log2(SPREAD_OUT);
 }

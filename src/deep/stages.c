@@ -10,7 +10,7 @@
 #define STEPS_A_REVIEW 1024
 /* A wide step takes about as long as 2 to this power of the others. */
 #define LOG2_WIDE_EFFORT 4
-#define FIRST_PATIENCE 2 /* in wide steps */
+#define FIRST_PATIENCE 8 /* in wide steps */
 #define MOST_EFFORT (1 << 30)
 
 Checkpoint checkpoint_new(Stages *stages)
@@ -145,7 +145,8 @@ Value watch_rounding(Stages *stages, Quantity *next, Quantity noise, Value scale
     Value spread = quantity_to_plain(b, size).re;
     Value allowance = variable_get(b, stages->allowance);
     double finest = stages->model->recurrence.finest;
-    Value harmless = op_mul(b, scale, op_uniform(b, HARMLESS_ERROR * finest));
+    Value bounded = finest < 1 ? op_min(b, scale, op_real(b, LARGEST_SETTLING_SCALE)) : scale;
+    Value harmless = op_mul(b, bounded, op_uniform(b, HARMLESS_ERROR * finest));
     Value lost =
         op_and(b, op_less(b, allowance, loss), op_less(b, harmless, op_mul(b, loss, spread)));
     variable_set(b, stages->allowance,

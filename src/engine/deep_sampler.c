@@ -24,6 +24,9 @@
 #define ROUGH_LENIENCY 256
 /* Long arithmetic is called slow if it is for more than this share of the samples. */
 #define SLOW_SHARE (1.0 / 1024)
+/* A shallow view that lacks more bits than this loses them in the formula. Its samples part too
+ * soon for perturbation to save those. */
+#define ILL_CONDITIONED_BITS 4
 /* As in plan.c. */
 #define CROWDED_SPARE_BITS 4
 
@@ -38,6 +41,8 @@ struct DeepSampler {
     Device *device;
     Iterator *iterator;
     Model *model;
+    Job judged; /* the last whose needs were found */
+    DirectNeeds needs;
     DeepCache *cache;
 
     TypedTask task;
@@ -109,6 +114,24 @@ static bool creeps_beyond_floats(const Recurrence *r, double creep)
     return !r->pixel_in_step && creep > MOST_JULIA_CREEP_BITS;
 }
 
+static bool same_point(PlanePoint a, PlanePoint b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+
+/* The bands and passes of a picture share them. */
+static DirectNeeds needs_of(DeepSampler *sampler, const Scene *scene, Job job)
+{
+    plan_place(&job, (Plan){.float_bits = 64}, scene, (Offset){0});
+    const Job *last = &sampler->judged;
+    if (last->limit != job.limit || last->lattice.width != job.lattice.width ||
+        last->lattice.height != job.lattice.height || !same_point(last->origin, job.origin) ||
+        !same_point(last->right, job.right) || !same_point(last->up, job.up))
+        sampler->needs = direct_needs(sampler->model, &job);
+    sampler->judged = job;
+    return sampler->needs;
+}
+
 Plan deep_sampler_plan(DeepSampler *sampler, const Scene *scene, const Formula *formula,
                        const Job *job, Precision precision)
 {
@@ -120,9 +143,11 @@ Plan deep_sampler_plan(DeepSampler *sampler, const Scene *scene, const Formula *
         model_destroy(sampler->model);
         sampler->model = model_create(formula, scene->bailout, converge);
         r = &sampler->model->recurrence;
+        sampler->judged = (Job){0};
     }
 
     double bits = plan_position_bits(scene, job->lattice);
+    bool shallow = bits <= FLT_MANT_DIG;
     /* The first step crowds the samples beside a critical point together. */
     int degree = r->steps[0].degree ? r->steps[0].degree : 2;
     if (!r->pixel_in_step && r->state_count == 1)
@@ -131,11 +156,14 @@ Plan deep_sampler_plan(DeepSampler *sampler, const Scene *scene, const Formula *
     bool doubles = precision == PRECISION_DOUBLE ||
                    formula_needs_doubles(formula, converge, job->detail.wanted);
     if (bits <= DBL_MANT_DIG) {
-        Job direct = *job;
-        plan_place(&direct, (Plan){.float_bits = 64}, scene, (Offset){0});
-        DirectNeeds needs = direct_needs(sampler->model, &direct);
+        DirectNeeds needs = needs_of(sampler, scene, *job);
+        doubles |= creeps_beyond_floats(r, needs.creep) ||
+                   (shallow && needs.bits > FLT_MANT_DIG + ILL_CONDITIONED_BITS);
         bits = fmax(bits, needs.bits);
-        doubles |= creeps_beyond_floats(r, needs.creep);
+    }
+    /* Where a body cancels even doubles, Fractint's picture is the one that is meant. */
+    if (shallow && bits > DBL_MANT_DIG && formula_has_own_test(formula)) {
+        return (Plan){.float_bits = 64};
     }
     if (!doubles && bits <= FLT_MANT_DIG)
         return (Plan){.float_bits = 32};

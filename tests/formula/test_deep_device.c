@@ -131,6 +131,23 @@ static void orbits_that_creep_are_exact_at_single(void **state)
     }
 }
 
+static void formulas_that_cancel_their_digits_are_exact_at_single(void **state)
+{
+    static const char *const cases[][2] = {
+        {"z-(z^2-4e8)/(2*z)", "julia=0,0 converge=0.001 bailout=1e6 re=3e4 zoom=1e-4"},
+        {"z^2+1e8*log(1+c/1e8)", ""},
+        {"z^2+1e8*(exp(c/1e8)-1)", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Scene scene = small_scene(cases[i]);
+        scene.iterations = 30;
+        Survey got = survey(*state, PRECISION_SINGLE, &scene, (SurveyDesc){0});
+        check_counts(&scene, &got, 8, 4);
+        survey_release(&got);
+        scene_release(&scene);
+    }
+}
+
 static void distances_outlast_the_range_and_the_digits_of_floats(void **state)
 {
     static const char *const cases[][2] = {
@@ -237,6 +254,7 @@ int run_device_tests(Device *device)
         cmocka_unit_test_prestate(the_finder_frames_a_minibrot, device),
         cmocka_unit_test_prestate(most_steps_at_a_zoom_of_1e400_are_skipped, device),
         cmocka_unit_test_prestate(orbits_that_creep_are_exact_at_single, device),
+        cmocka_unit_test_prestate(formulas_that_cancel_their_digits_are_exact_at_single, device),
         cmocka_unit_test_prestate(distances_outlast_the_range_and_the_digits_of_floats, device),
         cmocka_unit_test_prestate(a_formula_too_long_to_perturb_is_exact_and_says_that_it_is_slow,
                                   device),

@@ -37,14 +37,20 @@ char *dice_fill(Dice *dice, const char *pattern)
     return text;
 }
 
-/* How far the count is from the mean of its neighbours', if all of them escape. */
+/* How far the count is from the mean of its neighbours', if all of them escape. A mere edge between
+ * two counts is not rough. */
 static double roughness(const Count *counts, int at)
 {
-    const int beside[] = {at - 1, at + 1, at - SIDE, at + SIDE};
+    const int cross[] = {at, at - 1, at + 1, at - SIDE, at + SIDE};
     double sum = 0;
-    for (size_t i = 0; i < COUNT_OF(beside); i++)
-        sum += count_to_double(counts[beside[i]]) - count_to_double(counts[at]);
-    return isfinite(sum) ? fabs(sum) / 4 : 0;
+    int alike = 0;
+    for (size_t i = 0; i < COUNT_OF(cross); i++) {
+        sum += count_to_double(counts[cross[i]]) - count_to_double(counts[at]);
+        for (size_t k = 0; k < i; k++)
+            alike +=
+                fabs(count_to_double(counts[cross[i]]) - count_to_double(counts[cross[k]])) < 0.2;
+    }
+    return isfinite(sum) && alike < 4 ? fabs(sum) / 4 : 0;
 }
 
 /* A pixel that is rough beside the roughest; of a few such, the one that escapes first. */
