@@ -204,23 +204,25 @@ static void read_loop(Body *body, const int *start)
 }
 
 /* Without a comparison, Fractint goes on to the limit even when z overflows, so such a body's z
- * stops short of that. */
-static void hold_back(Body *body)
+ * stops short of that. Returns whether this is one. */
+static bool hold_back(Body *body)
 {
     Dag *dag = body->parser.inputs->dag;
     Node test = *dag_node(dag, body->values[VARIABLE_RESULT]);
     if (test.varies != VARIES_BY_STEP || test.op == OP_SELECT || test.op == OP_STATE ||
         (test.is_real && test.op != OP_NORM && test.op != OP_CABS))
-        return;
+        return false;
     int *z = &body->values[VARIABLE_Z];
     int small = dag_binary(dag, OP_LESS, dag_unary(dag, OP_NORM, *z),
                            dag_literal(dag, (NumberText){HELD_BACK_NORM, NULL}));
     *z = dag_select(dag, small, *z, dag_state(dag, VARIABLE_Z, false));
+    return true;
 }
 
 /* Fractint ends an orbit at any division by 0, and some formulas draw with nothing else. One that z
- * or the test depends on shows there. This tests the others, unless they are in a branch. */
-static void test_idle_divisions(Sketch *sketch, Dag *dag)
+ * or the test depends on shows there, unless z is held back. This tests the others that are not in
+ * a branch. */
+static void test_hidden_divisions(Sketch *sketch, Dag *dag, bool held_back)
 {
     int count = dag->count;
     bool *needed = sketch_needs(sketch, dag);
@@ -229,7 +231,7 @@ static void test_idle_divisions(Sketch *sketch, Dag *dag)
         reached[sketch->next[state]] = true;
     for (int i = count - 1; i >= 0; i--) {
         Node node = *dag_node(dag, i);
-        if (!reached[i] || needed[i] || op_arity(node.op) == 0)
+        if (!reached[i] || (needed[i] && !held_back) || op_arity(node.op) == 0)
             continue;
         reached[node.a] = true;
         if (op_arity(node.op) == 2)
@@ -285,14 +287,14 @@ void body_read(Parser *parser, bool in_braces, Sketch *sketch)
     memcpy(sketch->start, body->values, bytes);
     read_loop(body, sketch->start);
     read_ending(&body->parser, in_braces);
-    hold_back(body);
+    bool held_back = hold_back(body);
 
     sketch->state_count = body->count;
     sketch->phase_count = 1;
     sketch->next = memcpy(memory_zeroed(bytes, 1), body->values, bytes);
     sketch->test = body->values[VARIABLE_RESULT];
     sketch->c = NO_NODE;
-    test_idle_divisions(sketch, inputs->dag);
+    test_hidden_divisions(sketch, inputs->dag, held_back);
     *parser = body->parser;
     free(body);
 }

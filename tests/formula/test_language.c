@@ -84,6 +84,7 @@ static void values_are_as_worked_out_by_hand(void **state)
         {"acos(real(z)) + 10*acos(imag(z))", "start=(-0.5,0.5)", 1, {8 * M_PI / 3, 0}},
         {"z=0: z = z + 1, idle = 1/(z - 3), z < 7", "", 9, {3, 0}},
         {"z=0: z = z + 1, if (z > 4), idle = 1/(z - 3), endif, z < 7", "", 9, {7, 0}},
+        {"z=0, k=0: k = k + 1, z = z + 6/(3 - k)", "", 9, {9, 0}},
         {"z=0, x=1: z = z + 1, x = x/1e50, idle = recip(x), z < 7", "", 9, {4, 0}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
