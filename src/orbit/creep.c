@@ -2,12 +2,15 @@
 
 /* An orbit that creeps by less is ordinary, and is not looked at closely. */
 #define LEAST_BITS 2
+#define MOST_BITS ((CREEP_LEVELS - 1) * CREEP_LEVEL_BITS)
 /* If a closest pass to 0 takes the derivative this low, the orbit is in the middle of a basin. What
  * it loses there it loses by being small, and an offset is then small too. */
 #define CAPTURED_BITS 3
 /* Samples creep with the reference while the natural log of their derivative is within 1/2 of its
  * own. This is log2 of that. */
 #define TOGETHER (-1)
+/* They never part if their z never differ by 2 to this power of the orbit's closest pass to 0. */
+#define UNPARTED (-4)
 /* Drawn to a cycle, the derivative loses as many bits in the second half of an orbit as in the
  * first. Creeping, it loses few. */
 #define STEADY_LOSS 1.5
@@ -40,27 +43,49 @@ static double bits_lost(Slope slope)
     return -0.5 * (quick_log2(slope.mantissa) + (double)slope.exponent);
 }
 
-/* The most bits that the derivative has lost, over parts of an orbit. */
+/* The most bits that the derivative has lost, over parts of an orbit's head, and on its tail. */
 typedef struct {
     double whole;
     uint32_t step; /* at which that is */
     double first_half, before_closest_pass;
+    double closest; /* log2 |z| at that pass */
+    double on_tail;
 } Losses;
 
-static Losses losses_of(Orbit orbit, int power)
+/* `lost` is that just after the tail's first point. The derivative is least after a dip, and a dip
+ * begins a leaf unless the next is so near that the head has shown many. */
+static double loss_on_tail(const BlaSource *tail, double lost, double closest)
 {
-    Losses losses = {0};
+    const int power = tail->map.power;
+    double most = 0;
+    for (const BlaNode *leaf = tail->leaves; leaf->start + leaf->length < tail->orbit.length;
+         leaf++) {
+        /* The errors of quick_log2 would add up. */
+        FloatexpComplex z = tail->orbit.points[leaf->start + leaf->length];
+        double size = log2(hypot(z.x, z.y)) + z.exponent;
+        lost -= 0.5 * log2(matrix_norm(leaf->a)) + leaf->a.exponent;
+        lost -= log2(power) + (power - 1) * size;
+        if (size < closest && lost > CAPTURED_BITS)
+            break;
+        closest = smaller(closest, size);
+        most = larger(most, lost);
+    }
+    return most;
+}
+
+static Losses losses_of(Orbit orbit, const BlaSource *tail, int power)
+{
+    Losses losses = {.closest = INFINITY};
     Slope slope = {1, 0};
-    double closest = INFINITY;
     for (uint32_t step = 1; step <= orbit.length; step++) {
         FloatexpComplex z = orbit.points[step];
         slope = slope_step(slope, z, power);
         double lost = bits_lost(slope);
-        if (UNLIKELY(z.exponent < closest) && floatexp_log2(z) < closest) {
-            closest = floatexp_log2(z);
+        if (UNLIKELY(z.exponent < losses.closest) && floatexp_log2(z) < losses.closest) {
+            losses.closest = floatexp_log2(z);
             losses.before_closest_pass = losses.whole;
             if (lost > CAPTURED_BITS)
-                break;
+                return losses;
         }
         if (UNLIKELY(lost > losses.whole) && step < orbit.length) {
             losses.whole = lost;
@@ -69,6 +94,8 @@ static Losses losses_of(Orbit orbit, int power)
                 losses.first_half = lost;
         }
     }
+    if (tail->leaves)
+        losses.on_tail = smaller(loss_on_tail(tail, bits_lost(slope), losses.closest), MOST_BITS);
     return losses;
 }
 
@@ -85,11 +112,11 @@ static FloatexpMatrix log_slope_by_z(FloatexpComplex z, int power)
     return (FloatexpMatrix){k * z.x, k * z.y, -k * z.y, k * z.x, -z.exponent};
 }
 
-Creep creep_of_parameter(Orbit orbit, Map map, double parting_radius)
+Creep creep_of_parameter(Orbit orbit, const BlaSource *tail, Map map, double peak_gain)
 {
     Creep creep = {0};
-    Losses losses = losses_of(orbit, map.power);
-    if (losses.whole < LEAST_BITS)
+    Losses losses = losses_of(orbit, tail, map.power);
+    if (larger(losses.whole, losses.on_tail) < LEAST_BITS)
         return creep;
 
     Slope slope = {1, 0};
@@ -114,7 +141,12 @@ Creep creep_of_parameter(Orbit orbit, Map map, double parting_radius)
                 (CreepLevel){(float)lost, (float)gain, (float)(TOGETHER - variation)};
         deepest = larger(deepest, lost);
     }
+    /* There the gain is no lower, and the radius no larger. */
+    if (losses.on_tail > deepest)
+        creep.levels[(int)(losses.on_tail / CREEP_LEVEL_BITS)] =
+            (CreepLevel){(float)losses.on_tail, (float)gain, (float)(TOGETHER - variation)};
 
+    double parting_radius = UNPARTED + losses.closest - peak_gain;
     creep.least_radius =
         (float)(is_attracted(orbit, losses) ? log2(INSIDE_SHARE * M_LN2 * losses.whole) - variation
                                             : smaller(parting_radius, TOGETHER - variation));
@@ -123,10 +155,11 @@ Creep creep_of_parameter(Orbit orbit, Map map, double parting_radius)
 
 /* Samples arrive from anywhere, so they creep in any view. But those that escape do not follow the
  * orbit of 0 into a cycle, which draws it in once it has made its closest pass. */
-Creep creep_of_julia_set(Orbit of_zero, Map map)
+Creep creep_of_julia_set(Orbit of_zero, const BlaSource *tail, Map map)
 {
-    Losses losses = losses_of(of_zero, map.power);
-    float bits = (float)(is_attracted(of_zero, losses) ? losses.before_closest_pass : losses.whole);
+    Losses losses = losses_of(of_zero, tail, map.power);
+    float bits = (float)(is_attracted(of_zero, losses) ? losses.before_closest_pass
+                                                       : larger(losses.whole, losses.on_tail));
     if (bits < LEAST_BITS)
         return (Creep){0};
     return (Creep){{{bits, -bits, INFINITY}}, -INFINITY};

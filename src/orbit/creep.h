@@ -7,7 +7,7 @@
  * Lengths and factors here are log2 of them. A radius reaches from the reference to a corner. */
 #pragma once
 
-#include "orbit/reference.h"
+#include "orbit/bla_node.h"
 
 #define CREEP_LEVELS 64
 #define CREEP_LEVEL_BITS 0.5
@@ -29,9 +29,10 @@ typedef struct {
     float least_radius;
 } Creep;
 
-/* `parting_radius` is that of the smallest view in which a sample can part from this orbit. */
-Creep creep_of_parameter(Orbit orbit, Map map, double parting_radius);
-Creep creep_of_julia_set(Orbit of_zero, Map map);
+/* The tail has no leaves unless the orbit is the head of a long one. `peak_gain` is the most that
+ * its derivative by c comes to, or infinity if samples part from it in any view. */
+Creep creep_of_parameter(Orbit orbit, const BlaSource *tail, Map map, double peak_gain);
+Creep creep_of_julia_set(Orbit of_zero, const BlaSource *tail, Map map);
 
 /* How far the samples of a view creep. All zeros if they do not. */
 CreepLevel creep_in_view(const Creep *creep, double radius);

@@ -19,9 +19,6 @@
 /* That of a screen's picture with no stretch. A larger picture takes the same BLAs less far. */
 #define TAIL_LOG2_EPSILON (-20)
 
-/* Samples stay together if their z never differ by 2 to minus this power. */
-#define TOGETHER_BITS 6
-
 enum { OF_ZERO, OF_CENTRE };
 
 struct ReferenceSet {
@@ -301,16 +298,18 @@ static PlanePoint parameter_of(Orbit of_zero)
     return (PlanePoint){ldexp(c.x, c.exponent), ldexp(c.y, c.exponent)};
 }
 
-static Creep creep_of(const ReferenceSet *set, Orbit of_zero)
+static Creep creep_of(const ReferenceSet *set, const TakenOrbits *orbits)
 {
+    Orbit of_zero = orbits->heads[OF_ZERO];
+    const BlaSource *tail = &orbits->tails[OF_ZERO];
     Map map = scene_map(&set->scene);
     if (set->scene.julia_re)
-        return creep_of_julia_set(of_zero, map);
+        return creep_of_julia_set(of_zero, tail, map);
     /* Samples part at a period too. Where the map folds, the peak is only that of one direction. */
     const Reference *reference = set->references[OF_ZERO];
     bool always = of_zero.squares || isfinite(reference_orbit(reference).miss);
     double peak = reference_peak_gain(reference, (uint64_t)1 << 63);
-    return creep_of_parameter(of_zero, map, always ? -INFINITY : -peak - TOGETHER_BITS);
+    return creep_of_parameter(of_zero, tail, map, always ? INFINITY : peak);
 }
 
 bool reference_set_reach(ReferenceSet *set, const ReferenceGoal *goal, const TableStore *store,
@@ -327,7 +326,7 @@ bool reference_set_reach(ReferenceSet *set, const ReferenceGoal *goal, const Tab
     result->start = orbits.heads[set->reference_count - 1];
     if (!set->scene.julia_re)
         result->place = cardioid_place(set->re, set->im);
-    result->creep = creep_of(set, orbits.heads[OF_ZERO]);
+    result->creep = creep_of(set, &orbits);
     result->reference_ms = clock_ms() - began;
 
     BlaBuildDesc desc = {.map = scene_map(&set->scene),

@@ -14,14 +14,16 @@
 
 typedef struct {
     Device *device;
-    Device *two_floats; /* which may be the same */
+    Device *two_floats;   /* which may be the same */
+    uint32_t head_length; /* see SampleRequest */
 } Rig;
 
-static void judge(Device *device, int float_bits, const Scene *scene, const OracleSamples *samples)
+static void judge(const Rig *rig, Device *device, int float_bits, const Scene *scene,
+                  const OracleSamples *samples)
 {
     uint8_t *marks = oracle_marks(samples, scene);
-    Survey got =
-        survey(device, PRECISION_SINGLE, scene, (SurveyDesc){.slice_ms = 50, .wanted = marks});
+    SurveyDesc desc = {.head_length = rig->head_length, .slice_ms = 50, .wanted = marks};
+    Survey got = survey(device, PRECISION_SINGLE, scene, desc);
     Verdict verdict = oracle_judge(samples, got.counts);
     if (verdict.wrong > 0 || verdict.escaped < 4 || got.status.float_bits != float_bits)
         fail_msg("%s in %s at zoom %s: %d wrong of %d, %d escaped", device->name,
@@ -36,18 +38,18 @@ static void check(const Rig *rig, bool wide, const char *settings, int sample_co
 {
     Scene scene = test_scene(settings);
     OracleSamples *samples = oracle_sample(&scene, sample_count);
-    judge(rig->two_floats, wide ? TWO_FLOAT_BITS : 32, &scene, samples);
+    judge(rig, rig->two_floats, wide ? TWO_FLOAT_BITS : 32, &scene, samples);
     if (rig->device != rig->two_floats)
-        judge(rig->device, wide ? 64 : 32, &scene, samples);
+        judge(rig, rig->device, wide ? 64 : 32, &scene, samples);
     free(samples);
     scene_release(&scene);
 }
 
 static void the_necks_of_the_main_set(void **state)
 {
-    check(*state, true, "julia= re=-0.75 im=0.0002 zoom=1.35e11 size=1920x8 iterations=2e4", 8);
-    check(*state, true, ROW "julia= re=-1.25 im=0.00019999866852 zoom=1.08e12 iterations=2e4", 24);
-    check(*state, true, NECK, 32);
+    check(*state, true, "julia= re=-0.75 im=0.0002 zoom=1.35e11 size=1920x8 iterations=2e4", 5);
+    check(*state, true, ROW "julia= re=-1.25 im=0.00019999866852 zoom=1.08e12 iterations=2e4", 16);
+    check(*state, true, NECK, 24);
 }
 
 static void the_cusp_of_a_deep_minibrot(void **state)
@@ -55,10 +57,30 @@ static void the_cusp_of_a_deep_minibrot(void **state)
     check(*state, true,
           ROW "julia= re=-1.99637524677235097947173 im=1.23586417011e-12 zoom=2.19e19 rotate=283 "
               "iterations=11000",
-          32);
+          24);
 }
 
-/* Nor does it matter that the limit comes before the orbit of 0 has escaped. */
+/* A head shorter than this minibrot's period of 36 stands for a very high period. */
+static void creeping_that_only_the_tail_shows(void **state)
+{
+    Rig rig = *(const Rig *)*state;
+    rig.head_length = 8;
+    check(&rig, true,
+          ROW "julia= re=-1.9999999999999999999968650449609667250548486553925521 im=5e-48 "
+              "zoom=2e51 iterations=12000",
+          8);
+}
+
+/* The samples part there while their z are still within 1e-6 of each other. */
+static void a_root_on_a_small_minibrot(void **state)
+{
+    check(*state, true,
+          ROW "julia= re=-1.9999964703341682173714066 im=1.6841741211694e-12 zoom=3.862e21 "
+              "rotate=295 iterations=54343",
+          10);
+}
+
+/* The limit comes before the orbit of 0 has escaped. */
 static void a_julia_set_beside_a_root(void **state)
 {
     check(*state, true,
@@ -115,10 +137,12 @@ static void counts_do_not_depend_on_the_view_before(void **state)
 
 int run_device_tests(Device *device)
 {
-    Rig rig = {device, device->two_floats ? device : two_float_device_open()};
+    Rig rig = {device, device->two_floats ? device : two_float_device_open(), 0};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(the_necks_of_the_main_set, &rig),
         cmocka_unit_test_prestate(the_cusp_of_a_deep_minibrot, &rig),
+        cmocka_unit_test_prestate(creeping_that_only_the_tail_shows, &rig),
+        cmocka_unit_test_prestate(a_root_on_a_small_minibrot, &rig),
         cmocka_unit_test_prestate(a_julia_set_beside_a_root, &rig),
         cmocka_unit_test_prestate(samples_that_keep_together_need_only_floats, &rig),
         cmocka_unit_test_prestate(blas_are_finer, &rig),

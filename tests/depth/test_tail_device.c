@@ -134,10 +134,13 @@ static void a_cycle_through_the_tail_proves_samples_inside(void **state)
     scene_release(&scene);
 }
 
-/* In the first the samples keep together, and in the second they lag far behind. */
+/* At the cusp of a minibrot, and in a Julia set, whose samples lag far behind. */
 static void an_orbit_that_creeps(void **state)
 {
-    check(*state, test_scene("julia= re=-0.75 im=2e-4 zoom=1e9 size=8x8 iterations=3e4"), 4);
+    check(*state,
+          test_scene("julia= re=-1.9999999999999999999968650449609667250548486553925521 "
+                     "im=5e-48 zoom=2e48 size=16x8 iterations=12000"),
+          5);
     check(*state,
           test_scene("julia=0.2500001,0 re=-0.5 im=1.00000004999999875 zoom=1e14 size=16x8 "
                      "iterations=3e4"),
