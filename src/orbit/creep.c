@@ -1,5 +1,7 @@
 #include "orbit/creep.h"
 
+#include "base/numbers.h"
+
 /* An orbit that creeps by less is ordinary, and is not looked at closely. */
 #define LEAST_BITS 2
 #define MOST_BITS ((CREEP_LEVELS - 1) * CREEP_LEVEL_BITS)
@@ -16,6 +18,10 @@
 #define STEADY_LOSS 1.5
 /* A view is inside if none of its samples loses less than 2/3 of what the reference does. */
 #define INSIDE_SHARE (1.0 / 3)
+/* An orbit that takes more steps than this to lose LEAST_BITS is slow, and one that takes more than
+ * the second has most of them skipped. */
+#define BRISK_ONSET 8
+#define SLOWEST_ONSET 512
 /* BLAs are fine enough for so much creeping. */
 #define BLA_SPARE_CREEP_BITS 3.5
 
@@ -50,6 +56,7 @@ typedef struct {
     double first_half, before_closest_pass;
     double closest; /* log2 |z| at that pass */
     double on_tail;
+    uint32_t onset; /* the step by which it has lost LEAST_BITS */
 } Losses;
 
 /* `lost` is that just after the tail's first point. The derivative is least after a dip, and a dip
@@ -88,6 +95,8 @@ static Losses losses_of(Orbit orbit, const BlaSource *tail, int power)
                 return losses;
         }
         if (UNLIKELY(lost > losses.whole) && step < orbit.length) {
+            if (losses.whole < LEAST_BITS)
+                losses.onset = step;
             losses.whole = lost;
             losses.step = step;
             if (step <= orbit.length / 2)
@@ -162,6 +171,8 @@ Creep creep_of_julia_set(Orbit of_zero, const BlaSource *tail, Map map)
                                                        : larger(losses.whole, losses.on_tail));
     if (bits < LEAST_BITS)
         return (Creep){0};
+    /* They creep again and again, and roundings add up as the root of the steps that that takes. */
+    bits += (float)(0.5 * log2(clamp(losses.onset, BRISK_ONSET, SLOWEST_ONSET) / BRISK_ONSET));
     return (Creep){{{bits, -bits, INFINITY}}, -INFINITY};
 }
 

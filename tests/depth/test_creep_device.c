@@ -89,6 +89,16 @@ static void a_julia_set_beside_a_root(void **state)
           8);
 }
 
+/* It loses under 3 bits, but takes a thousand steps over that. */
+static void a_julia_set_that_creeps_slowly(void **state)
+{
+    check(*state, true,
+          ROW "julia=-1.99999647033377325110355830650,4.9010719803950896e-13 "
+              "re=8.10694951208993e-8 im=9.726180580281011929e-7 zoom=4.564e12 rotate=82 "
+              "iterations=21315",
+          12);
+}
+
 static void samples_that_keep_together_need_only_floats(void **state)
 {
     check(*state, false, ROW "julia= re=-0.75 im=0.0002 zoom=1e21 iterations=2e4", 4);
@@ -144,6 +154,7 @@ int run_device_tests(Device *device)
         cmocka_unit_test_prestate(creeping_that_only_the_tail_shows, &rig),
         cmocka_unit_test_prestate(a_root_on_a_small_minibrot, &rig),
         cmocka_unit_test_prestate(a_julia_set_beside_a_root, &rig),
+        cmocka_unit_test_prestate(a_julia_set_that_creeps_slowly, &rig),
         cmocka_unit_test_prestate(samples_that_keep_together_need_only_floats, &rig),
         cmocka_unit_test_prestate(blas_are_finer, &rig),
         cmocka_unit_test_prestate(counts_do_not_depend_on_the_view_before, &rig),
