@@ -18,11 +18,36 @@
 /* A derivative that has fallen by the first may be creeping, and by the second is in a basin. */
 #define CREEPING_BITS 5
 #define ATTRACTED_BITS 40
+#define MAGNIFIED_BITS 3
+#define CROWDED_SLOPE 0x1p-64
+
+/* A parameter that drifts from step to step can draw an orbit in and throw it out again. That
+ * magnifies rounding but not the derivative, so where there is a state for it to drift in, the
+ * rounding is followed too. It takes the place of the derivative by a step up. */
+static bool may_drift(const Model *model)
+{
+    return model->recurrence.state_count > 1;
+}
+
+static const ExprList *parts_of(const Model *model, const StepModel *step)
+{
+    return may_drift(model) ? &step->detail_parts : &step->direct_parts;
+}
+
+/* Adds a step's rounding to that of the earlier steps, and returns the size of the sum. */
+static double carry_rounding(const Model *model, double complex *values, double noise)
+{
+    double complex *carried = &values[model->registers[SHIFT_UP]];
+    double size = cabs(*carried);
+    double sum = hypot(size, noise);
+    *carried = size > 0 ? *carried * (sum / size) : sum;
+    return sum;
+}
 
 static void run_form(const Model *model, const StepModel *step, double complex *values, int uses)
 {
     const Recurrence *r = &model->recurrence;
-    quick_values_run(r, values, &step->direct_parts, uses);
+    quick_values_run(r, values, parts_of(model, step), uses);
     double complex next[FORMULA_MAX_STATES * SHIFTS];
     for (int i = 0; i < r->state_count * SHIFTS; i++)
         next[i] = values[step->direct.next[i]];
@@ -37,29 +62,25 @@ typedef struct {
     double fall, deepest; /* the bits by which its derivative is below its highest; and the most */
 } Pilot;
 
-static Pilot follow(const Model *model, const Job *job, double complex *values, uint32_t sample,
-                    int steps)
+/* Takes steps `first` to `last`, of which step 0 is the start. */
+static Pilot follow(const Model *model, const Job *job, double complex *values, int first, int last)
 {
     const Recurrence *r = &model->recurrence;
-    Jitter place = lattice_jitter(0, 0, sample + 1);
-    values[model->shifts[SHIFT_SAMPLE]] =
-        (double)place.x * job->lattice.width * quick_complex(job->right.x, job->right.y) +
-        (double)place.y * job->lattice.height * quick_complex(job->up.x, job->up.y);
     Pilot pilot = {NEW_ROUNDING_WATCH, .going = true};
     double highest = -INFINITY;
-    for (int n = 0; n <= steps && pilot.going; n++) {
+    for (int n = first; n <= last && pilot.going; n++) {
         const StepModel *step = n ? &model->steps[(n - 1) % r->phase_count] : &model->start;
-        run_form(model, step, values,
-                 n > r->phase_count ? USES_REGISTER
-                 : sample           ? USES_SAMPLE
-                                    : 0);
+        run_form(model, step, values, n > first + r->phase_count ? USES_REGISTER : USES_SAMPLE);
         double slope = 0;
         for (int s = 0; s < r->moving_count; s++)
             slope += quick_size(values[model->registers[register_of(s, SHIFT_RIGHT)]]);
         slope = log2(slope);
         double z = quick_size(values[model->registers[0]]);
-        rounding_take_step(&pilot.watch, job, r->finest, log2(creal(values[step->direct.noise])),
-                           slope, log2(z));
+        double noise = creal(values[step->direct.noise]);
+        double carried = may_drift(model) ? carry_rounding(model, values, noise) : 0;
+        bool magnified = log2(carried) - slope > pilot.watch.loss + MAGNIFIED_BITS;
+        rounding_take_step(&pilot.watch, job, r->finest, log2(magnified ? carried : noise), slope,
+                           log2(z));
         highest = fmax(highest, slope);
         pilot.fall = highest - slope;
         pilot.deepest = fmax(pilot.deepest, pilot.fall);
@@ -68,6 +89,33 @@ static Pilot follow(const Model *model, const Job *job, double complex *values, 
                       !pilot.watch.spread_out && !(pilot.fall > ATTRACTED_BITS);
     }
     return pilot;
+}
+
+static void place_sample(const Model *model, const Job *job, double complex *values,
+                         uint32_t sample)
+{
+    Jitter place = lattice_jitter(0, 0, sample + 1);
+    values[model->shifts[SHIFT_SAMPLE]] =
+        (double)place.x * job->lattice.width * quick_complex(job->right.x, job->right.y) +
+        (double)place.y * job->lattice.height * quick_complex(job->up.x, job->up.y);
+}
+
+/* A few samples of a Julia set are crowded beyond measure at an asymptotic value. Then they need
+ * the bits that follow its orbit. */
+static double bits_for_asymptotes(const Model *model, const Job *job, double complex *values,
+                                  int steps)
+{
+    const Recurrence *r = &model->recurrence;
+    quick_values_run(r, values, &model->fixed_parts, 0);
+    double bits = 0;
+    for (int p = 0; p < r->phase_count && !r->pixel_in_step; p++) {
+        for (int i = 0; i < model->steps[p].asymptote_count; i++) {
+            values[model->registers[SHIFT_SAMPLE]] = values[model->steps[p].asymptotes[i]];
+            values[model->registers[SHIFT_RIGHT]] = CROWDED_SLOPE;
+            bits = fmax(bits, follow(model, job, values, p + 2, steps).watch.needed);
+        }
+    }
+    return bits;
 }
 
 static int operations_a_step(const Model *model)
@@ -88,15 +136,19 @@ DirectNeeds direct_needs(const Model *model, const Job *job)
     bool plain = model->recurrence.steps[0].degree && formula_adds_pixel(model->recurrence.formula);
     double spare = plain ? LEAST_SPARE_BITS : SPARE_BITS;
     int more_steps = steps * SAMPLES;
-    double bits = 0;
+    quick_values_run(&model->recurrence, values, parts_of(model, &model->start), 0);
+    for (int p = 0; p < model->recurrence.phase_count; p++)
+        quick_values_run(&model->recurrence, values, parts_of(model, &model->steps[p]), 0);
+    double bits = bits_for_asymptotes(model, job, values, more_steps / 4);
     double creep = 0;
     for (uint32_t i = 0; i < SAMPLES; i++) {
-        Pilot pilot = follow(model, job, values, i, steps);
+        place_sample(model, job, values, i);
+        Pilot pilot = follow(model, job, values, 0, steps);
         /* What a sample has lost shows only once it has got past a place where it creeps. */
         double feared = plain ? 0 : rounding_bits_if_spread(&pilot.watch, job);
         if (pilot.going && more_steps > 0 &&
-            (pilot.fall > CREEPING_BITS || feared + spare > FLT_MANT_DIG)) {
-            pilot = follow(model, job, values, i, steps * SAMPLES);
+            (may_drift(model) || pilot.fall > CREEPING_BITS || feared + spare > FLT_MANT_DIG)) {
+            pilot = follow(model, job, values, 0, steps * SAMPLES);
             more_steps -= pilot.steps;
             if (pilot.fall > CREEPING_BITS)
                 feared = rounding_bits_if_spread(&pilot.watch, job);

@@ -133,7 +133,8 @@ Value watch_rounding(Stages *stages, Quantity *next, Quantity noise, Value scale
     double unit = rounding_unit(stages);
     Quantity *slope = &next[register_of(0, SHIFT_RIGHT)];
     Value floor =
-        op_fma(b, noise.mantissa.re, op_real(b, unit * LEAST_SLOPE), op_real(b, 0x1p-120));
+        op_fma(b, noise.mantissa.re, op_real(b, unit * LEAST_SLOPE),
+               op_real(b, ldexp(1, 2 * plain_least_exponent(stages->job->float_bits) - 8)));
     *slope = quantity_add(b, *slope, quantity_with(noise, cx_real(b, floor)));
 
     Quantity size = slope_size(stages, next);

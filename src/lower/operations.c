@@ -54,9 +54,10 @@ static Cx reciprocal(Builder *b, Cx x)
         return cx_real(b, op_div(b, one, x.re));
     Value norm = cx_norm(b, x);
     Value inverse = op_div(b, one, norm);
-    /* A float's norm overflows soon, and the quotient would pass for 0. */
+    /* A float's norm overflows soon, its inverse underflows just before, and the quotient would
+     * pass for 0. */
     if (builder_float_bits(b) == 32)
-        inverse = spoilt_by(b, inverse, norm);
+        inverse = spoilt_by(b, inverse, op_scale(b, norm, 8));
     return cx_scale(b, cx_conj(b, x), inverse);
 }
 

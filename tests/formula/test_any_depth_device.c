@@ -43,8 +43,8 @@ static const Family families[] = {
     {"z^2+c then c*z*(1-z)", "0", "", true},
     {"z^@+c/z^2", NULL, "start=c", false},
     {"c*(z+1/z)", "1", "", false},
-    {"((z^2+c-1)/(2*z+c-2))^2", "0", "converge=0.001 re=1.3 zoom=0.7", false},
-    {"magnet-2", "0", "converge=0.0001 re=1", false},
+    {"((z^2+c-1)/(2*z+c-2))^2", NULL, "converge=0.001 re=1.3 zoom=0.7", false},
+    {"magnet-2", NULL, "converge=0.0001 re=1", false},
     {"z-(z^3+(c-1)*z-c)/(3*z^2+c-1)", "0", "converge=1e-6 bailout=1e6", false},
     {"z-(1+#)*(z^5-1)/(5*z^4)", NULL, "start=c converge=0.001 bailout=1e6", false},
     {"z-sin(z)/cos(z)+c/8", NULL, "start=c converge=0.001", false},
@@ -70,6 +70,10 @@ static const Family families[] = {
      false},
     {"z=pixel: x=real(z), y=imag(z), z=x*x-y*y+flip(2*abs(x)*y)+pixel, |z|<=16", NULL, "", false},
     {"z=pixel: z=fn1(z)*#+sqr(z)+pixel, |z|<=64", NULL, "", false},
+    {"z^2+#*?+c", NULL, "", false},
+    {"?*z+?+c", NULL, "start=c bailout=16", false},
+    {"c*?+z^@", NULL, "start=0.3 bailout=100", false},
+    {"?+c then z^2+c", NULL, "bailout=30", false},
     {"z^9+#*z^4+c", "0", "bailout=1e6", true},
 };
 

@@ -131,21 +131,37 @@ static void orbits_that_creep_are_exact_at_single(void **state)
     }
 }
 
-static void formulas_that_cancel_their_digits_are_exact_at_single(void **state)
+static void formulas_that_floats_cannot_hold_are_exact_at_single(void **state)
 {
     static const char *const cases[][2] = {
         {"z-(z^2-4e8)/(2*z)", "julia=0,0 converge=0.001 bailout=1e6 re=3e4 zoom=1e-4"},
         {"z^2+1e8*log(1+c/1e8)", ""},
+        {"z^2-0.2-0.012*n+c/100", "zoom=2"},
+        /* Here |cos z|^2 is a float, and its inverse is not. */
+        {"z-sin(z)/cos(z)+c", "julia=0.2,0.1 converge=0.001 im=-44.7 zoom=10"},
         {"z^2+1e8*(exp(c/1e8)-1)", ""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Scene scene = small_scene(cases[i]);
-        scene.iterations = 30;
         Survey got = survey(*state, PRECISION_SINGLE, &scene, (SurveyDesc){0});
-        check_counts(&scene, &got, 8, 4);
+        check_counts(&scene, &got, 6, 2);
         survey_release(&got);
         scene_release(&scene);
     }
+}
+
+/* Few of the samples come so near 0, whose orbit wanders for long. */
+static void samples_crowded_at_an_asymptotic_value_follow_its_orbit(void **state)
+{
+    Scene scene = test_typed_scene(
+        "c*exp(z)", "julia=1.543729462995896299069284342979460184,-0."
+                    "7355644159869029385056049858844019889 bailout=50 re=-1.4730659965306697 "
+                    "im=-0.5774071409683613 zoom=65536 rotate=208 size=1920x1080 iterations=225");
+    Survey got = survey(*state, PRECISION_DOUBLE, &scene, (SurveyDesc){.top = 496, .rows = 2});
+    assert_near(count_to_double(got.counts[scene.width + 975]), oracle_count(&scene, 975.5, 497.5),
+                0.5);
+    survey_release(&got);
+    scene_release(&scene);
 }
 
 static void distances_outlast_the_range_and_the_digits_of_floats(void **state)
@@ -154,12 +170,17 @@ static void distances_outlast_the_range_and_the_digits_of_floats(void **state)
         {"c*sin(z)", "julia=1,0 im=5.2 zoom=8"},
         {"cosh(z)+c", "re=0.028417016918884746821 im=-0.926784951150293641877 zoom=1e9"},
         {"z-(z^3-1)/(3*z^2)", "julia=0,0 converge=0.0001 re=1.5 zoom=4"},
+        /* Its plain steps in doubles have offsets far below any float. */
+        {"z^2+(0.07,0.27)*flip(z^5)+c",
+         "re=0.4748713626627536802109124450267186552789999595836265147624 "
+         "im=0.2288408626855818019093021833614131100218109309113442824651 zoom=9e46"},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Scene scene = small_scene(cases[i]);
-        Survey got = survey(*state, PRECISION_SINGLE, &scene, (SurveyDesc){.details = true});
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        Scene scene = small_scene(cases[i / 2]);
+        Survey got = survey(*state, i % 2 ? PRECISION_DOUBLE : PRECISION_SINGLE, &scene,
+                            (SurveyDesc){.details = true});
         int compared = 0;
-        for (int k = 0; k < SAMPLES; k += 11) {
+        for (int k = 0; k < SAMPLES; k += 29) {
             int row = k / WIDTH;
             Offset want = oracle_away(&scene, k % WIDTH + 0.5, row + 0.5);
             double length = hypot(want.x, want.y);
@@ -254,7 +275,8 @@ int run_device_tests(Device *device)
         cmocka_unit_test_prestate(the_finder_frames_a_minibrot, device),
         cmocka_unit_test_prestate(most_steps_at_a_zoom_of_1e400_are_skipped, device),
         cmocka_unit_test_prestate(orbits_that_creep_are_exact_at_single, device),
-        cmocka_unit_test_prestate(formulas_that_cancel_their_digits_are_exact_at_single, device),
+        cmocka_unit_test_prestate(formulas_that_floats_cannot_hold_are_exact_at_single, device),
+        cmocka_unit_test_prestate(samples_crowded_at_an_asymptotic_value_follow_its_orbit, device),
         cmocka_unit_test_prestate(distances_outlast_the_range_and_the_digits_of_floats, device),
         cmocka_unit_test_prestate(a_formula_too_long_to_perturb_is_exact_and_says_that_it_is_slow,
                                   device),

@@ -24,16 +24,32 @@ int dice_below(Dice *dice, int count)
     return (int)(dice_share(dice) * count);
 }
 
-char *dice_fill(Dice *dice, const char *pattern)
+static void fill(Dice *dice, char **text, const char *pattern, int depth)
 {
-    char *text = text_copy("");
+    static const char *const leaves[] = {"z", "z", "z", "z", "c", "zprev", "(z+#)"};
+    static const char *const branches[] = {
+        "(?+?)",    "(?-#*?)", "?*?",     "?*?",    "?/(?+2+#)", "(?)^@",    "abs(?)",  "conj(?)",
+        "absim(?)", "flip(?)", "real(?)", "sin(?)", "cos(?)",    "exp(#*?)", "cosh(?)", "tanh(?)"};
     for (; *pattern; pattern++) {
         double re = 1.4 * dice_share(dice) - 0.7;
         double im = 1.4 * dice_share(dice) - 0.7;
-        text_replace(&text, *pattern == '#'   ? text_format("%s(%.2f,%.2f)", text, re, im)
-                            : *pattern == '@' ? text_format("%s%d", text, 2 + dice_below(dice, 4))
-                                              : text_format("%s%c", text, *pattern));
+        if (*pattern == '#')
+            text_append(text, "(%.2f,%.2f)", re, im);
+        else if (*pattern == '@')
+            text_append(text, "%d", 2 + dice_below(dice, 4));
+        else if (*pattern != '?')
+            text_append(text, "%c", *pattern);
+        else if (dice_below(dice, 2) + 1 > depth)
+            fill(dice, text, branches[dice_below(dice, COUNT_OF(branches))], depth + 1);
+        else
+            fill(dice, text, leaves[dice_below(dice, COUNT_OF(leaves))], depth + 1);
     }
+}
+
+char *dice_fill(Dice *dice, const char *pattern)
+{
+    char *text = text_copy("");
+    fill(dice, &text, pattern, 0);
     return text;
 }
 
