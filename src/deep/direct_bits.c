@@ -5,6 +5,7 @@
 #include "deep/rounding.h"
 #include "lower/traits.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #define SAMPLES 32
@@ -68,6 +69,7 @@ static Pilot follow(const Model *model, const Job *job, double complex *values, 
     const Recurrence *r = &model->recurrence;
     Pilot pilot = {NEW_ROUNDING_WATCH, .going = true};
     double highest = -INFINITY;
+    assert(r->phase_count > 0);
     for (int n = first; n <= last && pilot.going; n++) {
         const StepModel *step = n ? &model->steps[(n - 1) % r->phase_count] : &model->start;
         run_form(model, step, values, n > first + r->phase_count ? USES_REGISTER : USES_SAMPLE);

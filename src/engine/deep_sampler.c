@@ -203,9 +203,11 @@ static bool begin_long_pass(DeepSampler *sampler, SamplerStatus *status, Error *
     field->details = task->job.detail.wanted ? malloc(count * sizeof(Detail)) : NULL;
     uint8_t *wanted = calloc(count, 1);
     const Backend *backend = device->backend;
+    bool room = field->counts && wanted && (field->details || !task->job.detail.wanted);
+    if (!room)
+        error_set(err, ERROR_FAILED, "no memory for %zu samples", count);
     bool ready =
-        ((field->counts && wanted && (field->details || !task->job.detail.wanted)) ||
-         error_set(err, ERROR_FAILED, "no memory for %zu samples", count)) &&
+        room &&
         backend->download(device, field->counts, task->job.field.counts, count * sizeof(Count),
                           err) &&
         (!field->details || backend->download(device, field->details, task->job.field.details,

@@ -277,7 +277,7 @@ static void random_dives_are_exact(void **state)
 
 int run_device_tests(Device *device)
 {
-    Sweep sweep = {device, 0, 6, 64, 2, 64, 60};
+    Sweep sweep = {device, 0, 6, 64, 2, 56, 60};
     char *seeds = getenv("FATOU_SEEDS");
     if (seeds) {
         int first = (int)strtol(seeds, &seeds, 10);

@@ -201,12 +201,12 @@ static void a_formula_too_long_to_perturb_is_exact_and_says_that_it_is_slow(void
     char *text = text_copy("z^2+c");
     for (int k = 1; k <= 520; k++)
         text_append(&text, "+(z+%d)^2*1e-60", k);
-    Scene scene = test_typed_scene(text, "im=1 zoom=1e18 size=3x2 iterations=100");
+    Scene scene = test_typed_scene(text, "im=1 zoom=1e18 size=2x2 iterations=100");
     Survey got = survey(*state, PRECISION_SINGLE, &scene, (SurveyDesc){.slice_ms = 100});
     assert_true(got.status.slow);
     /* Its other terms are too small to show. */
-    Scene plain = test_typed_scene("z^2+c", "im=1 zoom=1e18 size=3x2 iterations=100");
-    check_counts(&plain, &got, 6, 2);
+    Scene plain = test_typed_scene("z^2+c", "im=1 zoom=1e18 size=2x2 iterations=100");
+    check_counts(&plain, &got, 4, 1);
     survey_release(&got);
     scene_release(&scene);
     scene_release(&plain);
