@@ -108,6 +108,7 @@ bool describe(CudaDevice *cuda, Error *err)
     cuda->base.fast_doubles = ratio <= FAST_DOUBLE_RATIO;
     cuda->base.two_floats = true;
     cuda->multiprocessors = properties.multiProcessorCount;
+    cuda->most_shared_bytes = static_cast<int>(properties.sharedMemPerBlockOptin);
     snprintf(cuda->base.name, sizeof cuda->base.name, "%s", properties.name);
 
     cudaFuncAttributes attributes;
@@ -213,5 +214,6 @@ const Backend cuda_backend = {
     &cuda_iterate_ops,
     &cuda_paint_ops,
     &cuda_resample_ops,
+    &cuda_piece_ops,
     &cuda_interop_ops,
 };

@@ -8,6 +8,7 @@ extern const Backend cuda_backend;
 extern const IterateOps cuda_iterate_ops;
 extern const PaintOps cuda_paint_ops;
 extern const ResampleOps cuda_resample_ops;
+extern const PieceOps cuda_piece_ops;
 extern const InteropOps cuda_interop_ops;
 }
 
@@ -18,6 +19,7 @@ struct CudaDevice {
     int index;
     int multiprocessors;
     int kilohertz;
+    int most_shared_bytes; /* of a block */
     cudaStream_t stream;
 };
 

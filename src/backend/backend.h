@@ -10,6 +10,7 @@ typedef struct Device Device;
 typedef struct IterateOps IterateOps;   /* backend/iterate.h */
 typedef struct PaintOps PaintOps;       /* backend/paint.h */
 typedef struct ResampleOps ResampleOps; /* backend/resample.h */
+typedef struct PieceOps PieceOps;       /* backend/pieces.h */
 typedef struct InteropOps InteropOps;   /* backend/interop.h */
 
 typedef struct {
@@ -47,6 +48,7 @@ typedef struct {
     const IterateOps *iterate;
     const PaintOps *paint;
     const ResampleOps *resample;
+    const PieceOps *pieces;
     const InteropOps *interop; /* NULL if it cannot write into OpenGL's buffers */
 } Backend;
 

@@ -1,6 +1,7 @@
 #include "backend/cpu.h"
 
 #include "backend/cpu_kernels.h"
+#include "backend/cpu_pieces.h"
 #include "base/large_memory.h"
 #include "base/memory.h"
 
@@ -125,4 +126,5 @@ const Backend cpu_backend = {
     .iterate = &cpu_iterate_ops,
     .paint = &cpu_paint_ops,
     .resample = &cpu_resample_ops,
+    .pieces = &cpu_piece_ops,
 };

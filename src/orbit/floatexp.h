@@ -4,14 +4,9 @@
 
 #include "kernel/bla_table.h"
 #include "kernel/formula.h"
+#include "kernel/rounded_point.h"
 
-/* (x + iy) 2^exponent, with the larger part in [1, 2). Zero has FLOATEXP_ZERO_EXPONENT. */
-typedef struct {
-    double x, y;
-    int exponent;
-} FloatexpComplex;
-
-/* Scaled in the same way. It takes (x, y) to (xx x + xy y, yx x + yy y). */
+/* Scaled as a FloatexpComplex is. It takes (x, y) to (xx x + xy y, yx x + yy y). */
 typedef struct {
     double xx, xy, yx, yy;
     int exponent;
@@ -65,6 +60,21 @@ static inline FloatexpComplex floatexp_from_parts(FloatexpParts parts)
     int exponent = parts.x_exponent > parts.y_exponent ? parts.x_exponent : parts.y_exponent;
     return (FloatexpComplex){parts.x * quick_exp2(parts.x_exponent - exponent),
                              parts.y * quick_exp2(parts.y_exponent - exponent), exponent};
+}
+
+/* Of (x + iy) 2^exponent. */
+static inline FloatexpComplex floatexp_complex(double x, double y, int exponent)
+{
+    double size = larger(fabs(x), fabs(y));
+    int shift = quick_exponent(size);
+    if (size == 0 || exponent + shift < FLOATEXP_ZERO_EXPONENT)
+        return (FloatexpComplex){.exponent = FLOATEXP_ZERO_EXPONENT};
+    return (FloatexpComplex){x * quick_exp2(-shift), y * quick_exp2(-shift), exponent + shift};
+}
+
+static inline FloatexpComplex floatexp_times(FloatexpComplex a, FloatexpComplex b)
+{
+    return floatexp_complex(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x, a.exponent + b.exponent);
 }
 
 static inline double floatexp_log2(FloatexpComplex z)

@@ -9,7 +9,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 
 
-@pytest.mark.parametrize("source", ["walk_32.cu", "walk_48.cu", "paint.cu", "resample.cu"])
+@pytest.mark.parametrize("source", ["walk_32.cu", "walk_48.cu", "paint.cu", "resample.cu",
+                                    "pieces.cu"])
 def test_kernels_have_no_double_precision_instruction(fatou, tmp_path, source):
     nvcc = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
     if not nvcc or "built without CUDA" in fatou("devices").stdout:
@@ -21,5 +22,6 @@ def test_kernels_have_no_double_precision_instruction(fatou, tmp_path, source):
         subprocess.run([nvcc, "-std=c++17", "-ptx", "-I", ROOT / "src", ROOT / "cuda" / source,
                         "-o", listing], check=True)
     instructions = listing.read_text()
-    assert re.search(r"\.entry\b", instructions) and re.search(r"fma\.rn\S*\.f32", instructions)
+    assert re.search(r"\.entry\b", instructions)
+    assert re.search(r"fma\.rn\S*\.f32|mul\.wide\.s32", instructions)
     assert re.findall(r".*\.f64.*", instructions) == []
