@@ -2,6 +2,7 @@
 
 #include "base/future.h"
 #include "base/memory.h"
+#include "engine/device_crew.h"
 #include "engine/table_work.h"
 #include "orbit/bla_tree.h"
 #include "scene/settings.h"
@@ -38,6 +39,7 @@ typedef struct {
 struct TableCache {
     Device *device;
     Pool *pool;      /* for the work; its threads outlast a view, as starting them takes time */
+    Crew *crew;      /* likewise, and it has learnt what its work costs */
     CacheEntry held; /* whose table is on the device */
     Buffer block;
     BlaTable table;
@@ -101,6 +103,7 @@ void table_cache_destroy(TableCache *cache)
     table_cache_forget(cache);
     buffer_release(cache->device, &cache->block);
     buffer_release(cache->device, &cache->work.block);
+    crew_destroy(cache->crew);
     device_close(cache->work.uploader);
     pool_destroy(cache->pool);
     scene_release(&cache->followed);
@@ -234,6 +237,8 @@ static bool start_work(TableCache *cache, const TableRequest *request, Error *er
         cache->pool = pool_create(cache->device->host_threads, err);
     if (!cache->pool)
         return false;
+    if (!cache->crew)
+        cache->crew = crew_create(&(CrewDesc){.pool = cache->pool, .device = work->uploader});
     bool live = request->reuse != REUSE_NONE;
     ReferenceSet *set = cache->held.set;
     if (!set_suits(set, request->scene, live ? REUSE_EXACT : REUSE_NONE))
@@ -249,6 +254,7 @@ static bool start_work(TableCache *cache, const TableRequest *request, Error *er
         .tail = scene_tail_spec(request->scene, request->head_length),
         .table = request->table,
         .pool = cache->pool,
+        .crew = cache->crew,
         .bounded = request->bounded,
     };
     goal.device_room = device_room(cache, goal.length);

@@ -36,6 +36,30 @@ void mp_complex_square(MpComplex *result, const MpComplex *z, MpComplex *scratch
     mpfr_mul(result->re, scratch->re, scratch->im, ROUND);
 }
 
+void mp_complex_cancel(MpComplex *value, const MpComplex *slope)
+{
+    MpComplex scratch;
+    mp_complex_init(&scratch, mpfr_get_prec(value->re));
+    mpfr_fmma(scratch.re, value->re, slope->re, value->im, slope->im, ROUND);
+    mpfr_fmms(value->im, value->re, slope->im, value->im, slope->re, ROUND);
+    mpfr_neg(value->re, scratch.re, ROUND);
+    mpfr_fmma(scratch.re, slope->re, slope->re, slope->im, slope->im, ROUND);
+    mpfr_div(value->re, value->re, scratch.re, ROUND);
+    mpfr_div(value->im, value->im, scratch.re, ROUND);
+    mp_complex_clear(&scratch);
+}
+
+int64_t mp_bit_field(mpz_srcptr whole, long first, int count)
+{
+    uint64_t field = 0;
+    for (long bit = first > 0 ? first : 0; bit < first + count;) {
+        long skipped = bit % GMP_NUMB_BITS;
+        field |= (uint64_t)(mpz_getlimbn(whole, bit / GMP_NUMB_BITS) >> skipped) << (bit - first);
+        bit += GMP_NUMB_BITS - skipped;
+    }
+    return (int64_t)(field & (((uint64_t)1 << count) - 1));
+}
+
 static mpfr_exp_t larger_exponent(mpfr_srcptr x, mpfr_exp_t other)
 {
     return mpfr_regular_p(x) && mpfr_get_exp(x) > other ? mpfr_get_exp(x) : other;

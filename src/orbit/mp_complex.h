@@ -17,10 +17,16 @@ void mp_complex_clear(MpComplex *z);
 void mp_complex_mul(MpComplex *result, const MpComplex *a, const MpComplex *b, MpComplex *scratch);
 void mp_complex_square(MpComplex *result, const MpComplex *z, MpComplex *scratch);
 
+/* Replaces `value` with the x for which value + slope * x is 0. */
+void mp_complex_cancel(MpComplex *value, const MpComplex *slope);
+
 /* Of the larger part. MPFR's least exponent at 0. */
 mpfr_exp_t mp_complex_exponent(const MpComplex *z);
 /* Minus infinity at 0. */
 double mp_complex_log2_abs(const MpComplex *z);
+
+/* So many bits of |whole|, fewer than 64, from `first` up. That may be negative. */
+int64_t mp_bit_field(mpz_srcptr whole, long first, int count);
 
 /* x / 2^exponent */
 double mp_mantissa(mpfr_srcptr x, mpfr_exp_t exponent);

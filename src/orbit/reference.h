@@ -4,14 +4,15 @@
  * Distances here are log2 of a length in the plane of whatever the orbit's neighbours differ in. */
 #pragma once
 
-#include "base/monitor.h"
-#include "orbit/stepper.h"
+#include "orbit/shooter.h"
 
 typedef enum {
     ORBIT_OF_PARAMETER, /* starts at 0; neighbours differ in c */
     ORBIT_OF_POINT,     /* starts anywhere; neighbours differ in their start */
     ORBIT_OF_ZERO,      /* starts at 0; neighbours differ in the point after that */
 } OrbitKind;
+
+typedef struct Reference Reference;
 
 typedef struct {
     OrbitKind kind;
@@ -21,6 +22,9 @@ typedef struct {
     double escape_radius;
     double tolerance; /* no rounding may do more than a move by this distance would */
     bool forgetful;   /* it keeps only its last point, as point 0 */
+    /* For shooting. An ORBIT_OF_POINT needs the orbit of 0 as a guide, which must outlast it. */
+    const Reference *guide;
+    bool looks_ahead; /* it will be asked for a little more at a time */
 } ReferenceDesc;
 
 /* What has been computed. The arrays hold points 0 to `length`. */
@@ -35,10 +39,11 @@ typedef struct {
     double escape_radius; /* no sample escapes within this */
 } Orbit;
 
-typedef struct Reference Reference;
-
 Reference *reference_create(const ReferenceDesc *desc);
 void reference_destroy(Reference *reference);
+
+/* The crew, which may be NULL, speeds up reference_extend until another is given. */
+void reference_use_crew(Reference *reference, Crew *crew);
 
 /* Goes on to `length` steps, but ends where the orbit escapes, where it has settled on an
  * attracting cycle, or where a neighbour within `reach` lands on 0. After a failure it can be
@@ -55,6 +60,8 @@ void reference_forget(Reference *reference, uint32_t kept);
 
 /* log2 of the most that its least derivative has been up to `step`, which is a power of two. */
 double reference_peak_gain(const Reference *reference, uint64_t step);
+/* NULL if the orbit cannot be cut into pieces. */
+Shooter *reference_shooter(Reference *reference);
 /* The most that it computes with. */
 long reference_bits(const Reference *reference);
 

@@ -67,6 +67,7 @@ static Reference *create_julia_reference(const ReferenceSet *set, int which, Ref
     desc.c_im = c_im;
     if (which == OF_CENTRE) {
         desc.kind = ORBIT_OF_POINT;
+        desc.guide = set->references[OF_ZERO];
         desc.start_re = set->re;
         desc.start_im = set->im;
     } else {
@@ -276,19 +277,21 @@ static bool extend_within_ration(ReferenceSet *set, const ReferenceGoal *goal, T
 }
 
 /* A live view may come to need a finer tail than it has. The points for that have been forgotten.
- */
-static void prepare_orbit(ReferenceSet *set, int which, TailSpec spec)
+ * The orbit of 0 guides the other, which therefore goes with it. */
+static void prepare_orbit(ReferenceSet *set, int which, const ReferenceGoal *goal)
 {
     OrbitTail *tail = &set->tails[which];
-    if (tail->leaves && tail->spec.log2_epsilon > spec.log2_epsilon) {
-        tail_release(tail);
-        reference_destroy(set->references[which]);
-        set->references[which] = NULL;
+    bool stale = tail->leaves && tail->spec.log2_epsilon > goal->tail.log2_epsilon;
+    for (int i = which; stale && i < set->reference_count; i++) {
+        tail_release(&set->tails[i]);
+        reference_destroy(set->references[i]);
+        set->references[i] = NULL;
     }
     if (!tail->leaves)
-        tail->spec = spec;
+        tail->spec = goal->tail;
     if (!set->references[which])
         set->references[which] = create_reference(set, which, set->least_radius, false);
+    reference_use_crew(set->references[which], goal->crew);
 }
 
 /* The orbit of 0 has it as its first step. */
@@ -318,7 +321,7 @@ bool reference_set_reach(ReferenceSet *set, const ReferenceGoal *goal, const Tab
     *result = (ReferenceResult){0};
     double began = clock_ms();
     for (int i = 0; i < set->reference_count; i++)
-        prepare_orbit(set, i, goal->tail);
+        prepare_orbit(set, i, goal);
     TakenOrbits orbits = {0};
     if (!extend_within_ration(set, goal, &orbits, monitor, err))
         return false;

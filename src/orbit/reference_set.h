@@ -18,6 +18,7 @@ typedef struct {
     TailSpec tail;      /* see scene_tail_spec */
     TableSpec table;    /* but it is made finer if that view creeps */
     Pool *pool;         /* shares the work, whose result does not depend on it */
+    Crew *crew;         /* likewise, for the orbits; may be NULL */
     bool bounded;       /* for the automatic limit; see ration.h and stall.h */
     size_t device_room; /* the bytes that a GPU has free for the table; 0 if it needs none */
 } ReferenceGoal;

@@ -18,7 +18,7 @@ void stepper_destroy(Stepper *stepper);
 /* Goes to the next point, and keeps at least `bits` of it: up to `most_bits`. */
 void stepper_step(Stepper *stepper, long bits);
 
-/* The point, to 53 bits. */
+/* The point, to 53 bits: as round_point gives them, unless the map folds. */
 FloatexpComplex stepper_point(const Stepper *stepper);
 /* The point's power before the fold, likewise. Only for a map that folds. */
 FloatexpParts stepper_power(const Stepper *stepper);

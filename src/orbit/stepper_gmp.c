@@ -2,6 +2,7 @@
 #include "orbit/stepper_arithmetic.h"
 
 #include "base/memory.h"
+#include "kernel/job.h"
 
 #include <stdlib.h>
 
@@ -115,13 +116,18 @@ static void fixed_multiply(Fixed *product, const Fixed *factor, mpz_t scratch[3]
     product->bits += factor->bits;
 }
 
+static size_t longer_part(const Fixed *fixed)
+{
+    size_t x_bits = mpz_sizeinbase(fixed->x, 2);
+    size_t y_bits = mpz_sizeinbase(fixed->y, 2);
+    return x_bits > y_bits ? x_bits : y_bits;
+}
+
 /* Keeps as many significant bits as z has, and some, however small the value is. */
 static void trim_power(GmpStepper *orbit, size_t significant)
 {
     Fixed *power = &orbit->power;
-    size_t x_bits = mpz_sizeinbase(power->x, 2);
-    size_t y_bits = mpz_sizeinbase(power->y, 2);
-    size_t bits = x_bits > y_bits ? x_bits : y_bits;
+    size_t bits = longer_part(power);
     if (bits > significant)
         fixed_set(power, power, power->bits - (long)(bits - significant));
 }
@@ -203,9 +209,24 @@ static void gmp_step(Stepper *stepper, long bits)
     raise_z(orbit);
 }
 
+static LeadingPart leading_part(mpz_srcptr value, long first)
+{
+    int64_t size = mp_bit_field(value, first, LEADING_WHOLE_BITS - 1);
+    return (LeadingPart){mpz_sgn(value) < 0 ? ~size : size, 0};
+}
+
+/* Beside a fold the smaller part matters too, however small it is. */
 static FloatexpComplex gmp_point(const Stepper *stepper)
 {
-    return floatexp_from_parts(round_parts(&((const GmpStepper *)stepper)->z));
+    const GmpStepper *orbit = (const GmpStepper *)stepper;
+    const Fixed *z = &orbit->z;
+    if (map_shape(orbit->map) == SHAPE_FOLDED || (mpz_sgn(z->x) == 0 && mpz_sgn(z->y) == 0))
+        return floatexp_from_parts(round_parts(z));
+    long first = (long)longer_part(z) - (LEADING_WHOLE_BITS - 1);
+    FloatexpComplex point;
+    round_point(&point, leading_part(z->x, first), leading_part(z->y, first),
+                (int)(first - z->bits));
+    return point;
 }
 
 static FloatexpParts gmp_power(const Stepper *stepper)

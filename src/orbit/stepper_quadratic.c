@@ -20,12 +20,12 @@
 /* Before the point, in c and in any z that is squared, so that z^2 + c fits digit 0. */
 #define MOST_WHOLE_BITS 24
 
-__extension__ typedef __int128 Column;
+__extension__ typedef __int128 WideColumn;
 
 /* Digit k weighs BASE^-k, and its parts are within BASE / 2 of 0. */
 typedef struct {
     int64_t x, y;
-} Digit;
+} WideDigit;
 
 /* A digit of z, with what Gauss's product needs of it. */
 typedef struct {
@@ -37,7 +37,7 @@ typedef struct {
     Stepper stepper;
     long last; /* the digits of z beyond this one count as 0 */
     bool real; /* the orbit never leaves the real axis */
-    Digit *c;
+    WideDigit *c;
     mpz_t scratch;
     Factor z[];
 } QuadraticStepper;
@@ -75,16 +75,16 @@ static int64_t take_digit(mpfr_ptr rest)
 }
 
 /* Digits 0 to `last`, and a 0 after them. */
-static Digit *read_digits(mpfr_srcptr re, mpfr_srcptr im, long last)
+static WideDigit *read_digits(mpfr_srcptr re, mpfr_srcptr im, long last)
 {
-    Digit *digits = memory_zeroed((size_t)last + 2, sizeof *digits);
+    WideDigit *digits = memory_zeroed((size_t)last + 2, sizeof *digits);
     mpfr_t x;
     mpfr_t y;
     mpfr_inits2((last + 2) * DIGIT_BITS, x, y, (mpfr_ptr)NULL);
     mpfr_set(x, re, MPFR_RNDN);
     mpfr_set(y, im, MPFR_RNDN);
     for (long k = 0; k <= last; k++)
-        digits[k] = (Digit){take_digit(x), take_digit(y)};
+        digits[k] = (WideDigit){take_digit(x), take_digit(y)};
     mpfr_clears(x, y, (mpfr_ptr)NULL);
     return digits;
 }
@@ -99,7 +99,7 @@ static Stepper *quadratic_create(const StepperDesc *desc)
     orbit->real = mpfr_zero_p(desc->c_im) && (!desc->start_im || mpfr_zero_p(desc->start_im));
     orbit->c = read_digits(desc->c_re, desc->c_im, last);
     if (desc->start_re) {
-        Digit *start = read_digits(desc->start_re, desc->start_im, last);
+        WideDigit *start = read_digits(desc->start_re, desc->start_im, last);
         for (long k = 0; k <= last; k++)
             orbit->z[k] = as_factor(start[k].x, start[k].y);
         free(start);
@@ -115,45 +115,55 @@ static void quadratic_destroy(Stepper *stepper)
     free(orbit);
 }
 
-/* Adds the column of z^2 whose outermost pair of digits is a and b. */
-static inline void add_column(const Factor *a, const Factor *b, Column *re, Column *im)
+/* Twice the product of two digits is `shared` more than what each part is given. */
+static inline void add_pair(const Factor *a, const Factor *b, WideColumn *shared, WideColumn *re,
+                            WideColumn *im)
 {
-    Column shared = 0;
-    for (; a < b; a++, b--) {
-        shared += (Column)a->twice_sum * b->x;
-        *re += (Column)a->minus_twice_y * b->sum;
-        *im += (Column)a->twice_x * b->difference;
-    }
-    *re += shared;
-    *im += shared;
-    if (a == b) {
-        *re -= (Column)a->sum * a->difference;
-        *im += (Column)a->twice_x * a->y;
-    }
+    *shared += (WideColumn)a->twice_sum * b->x;
+    *re += (WideColumn)a->minus_twice_y * b->sum;
+    *im += (WideColumn)a->twice_x * b->difference;
 }
 
-static inline void add_real_column(const Factor *a, const Factor *b, Column *re)
+static inline void add_square(const Factor *a, WideColumn *re, WideColumn *im)
+{
+    *re -= (WideColumn)a->sum * a->difference;
+    *im += (WideColumn)a->twice_x * a->y;
+}
+
+/* Adds the column of z^2 whose outermost pair of digits is a and b. */
+static inline void add_column(const Factor *a, const Factor *b, WideColumn *re, WideColumn *im)
+{
+    WideColumn shared = 0;
+    for (; a < b; a++, b--)
+        add_pair(a, b, &shared, re, im);
+    *re += shared;
+    *im += shared;
+    if (a == b)
+        add_square(a, re, im);
+}
+
+static inline void add_real_column(const Factor *a, const Factor *b, WideColumn *re)
 {
     for (; a < b; a++, b--)
-        *re += (Column)a->twice_x * b->x;
+        *re += (WideColumn)a->twice_x * b->x;
     if (a == b)
-        *re += (Column)a->x * a->x;
+        *re += (WideColumn)a->x * a->x;
 }
 
 /* Returns the column's digit, and leaves its carry. */
-static inline int64_t split_column(Column *column)
+static inline int64_t split_column(WideColumn *column)
 {
-    Column raised = *column + BASE / 2;
+    WideColumn raised = *column + BASE / 2;
     *column = raised >> DIGIT_BITS;
     return (int64_t)(raised & (BASE - 1)) - BASE / 2;
 }
 
 /* No column reads a digit beyond its own, so each result can replace one. Column last + 1 is
  * computed only for its carry. The digits of z beyond `held` count as 0. */
-static void step_complex(Factor *z, const Digit *c, long held, long last)
+static void step_complex(Factor *z, const WideDigit *c, long held, long last)
 {
-    Column re = 0;
-    Column im = 0;
+    WideColumn re = 0;
+    WideColumn im = 0;
     for (long k = last + 1; k >= 0; k--) {
         re += c[k].x;
         im += c[k].y;
@@ -163,10 +173,44 @@ static void step_complex(Factor *z, const Digit *c, long held, long last)
     }
 }
 
-/* The same, with a third of the multiplications. */
-static void step_real(Factor *z, const Digit *c, long held, long last)
+/* The same for a constant `last` that is also the last digit held, without the cost of loops. */
+static inline __attribute__((always_inline)) void step_unrolled(Factor *z, const WideDigit *c,
+                                                                int last)
 {
-    Column re = 0;
+    WideColumn re = 0;
+    WideColumn im = 0;
+    UNROLL
+    for (int k = last + 1; k >= 0; k--) {
+        WideColumn shared = 0;
+        UNROLL
+        for (int i = k > last; 2 * i < k; i++)
+            add_pair(&z[i], &z[k - i], &shared, &re, &im);
+        re += shared + c[k].x;
+        im += shared + c[k].y;
+        if (k % 2 == 0)
+            add_square(&z[k / 2], &re, &im);
+        int64_t x = split_column(&re);
+        int64_t y = split_column(&im);
+        if (k <= last)
+            z[k] = as_factor(x, y);
+    }
+}
+
+#define EACH_UNROLLED(DO)                                                                          \
+    DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8) DO(9) DO(10) DO(11) DO(12) DO(13) DO(14) DO(15)
+#define DEFINE_STEP(last)                                                                          \
+    static void step_##last(Factor *z, const WideDigit *c)                                         \
+    {                                                                                              \
+        step_unrolled(z, c, last);                                                                 \
+    }
+EACH_UNROLLED(DEFINE_STEP)
+#define NAME_STEP(last) [last] = step_##last,
+static void (*const unrolled_steps[])(Factor *z, const WideDigit *c) = {EACH_UNROLLED(NAME_STEP)};
+
+/* As step_complex, with a third of the multiplications. */
+static void step_real(Factor *z, const WideDigit *c, long held, long last)
+{
+    WideColumn re = 0;
     for (long k = last + 1; k >= 0; k--) {
         re += c[k].x;
         long outer = k < held ? k : held;
@@ -182,25 +226,34 @@ static void quadratic_step(Stepper *stepper, long bits)
     orbit->last = last_digit(bits);
     if (orbit->real)
         step_real(orbit->z, orbit->c, held, orbit->last);
+    else if (held == orbit->last && held > 1 && held < (long)COUNT_OF(unrolled_steps))
+        unrolled_steps[orbit->last](orbit->z, orbit->c);
     else
         step_complex(orbit->z, orbit->c, held, orbit->last);
+}
+
+static inline LeadingPart leading_part(int64_t first, int64_t second, int64_t third)
+{
+    const int spare = LEADING_FRACTION_BITS - DIGIT_BITS;
+    return (LeadingPart){first, second * (1 << spare) + (third >> (DIGIT_BITS - spare))};
 }
 
 static FloatexpComplex quadratic_point(const Stepper *stepper)
 {
     const QuadraticStepper *orbit = (const QuadraticStepper *)stepper;
     const Factor *z = orbit->z;
-    int k = 0;
-    while (k < orbit->last - 1 && (z[k].x | z[k].y) == 0)
+    long k = (z[0].x | z[0].y) == 0;
+    while (k <= orbit->last && (z[k].x | z[k].y) == 0)
         k++;
-    double x = (double)z[k].x + (double)z[k + 1].x / BASE;
-    double y = (double)z[k].y + (double)z[k + 1].y / BASE;
-    double size = larger(fabs(x), fabs(y));
-    if (size == 0)
-        return (FloatexpComplex){.exponent = FLOATEXP_ZERO_EXPONENT};
-    int shift = quick_exponent(size);
-    return (FloatexpComplex){x * quick_exp2(-shift), y * quick_exp2(-shift),
-                             shift - k * DIGIT_BITS};
+    FloatexpComplex point = {.exponent = FLOATEXP_ZERO_EXPONENT};
+    if (k > orbit->last)
+        return point;
+    static const Factor zero = {0};
+    const Factor *second = k + 1 <= orbit->last ? &z[k + 1] : &zero;
+    const Factor *third = k + 2 <= orbit->last ? &z[k + 2] : &zero;
+    round_point(&point, leading_part(z[k].x, second->x, third->x),
+                leading_part(z[k].y, second->y, third->y), (int)-k * DIGIT_BITS);
+    return point;
 }
 
 static inline int64_t part_of(const Factor *digit, bool imaginary)
@@ -221,11 +274,11 @@ static inline void get_part(QuadraticStepper *orbit, bool imaginary, mpfr_ptr va
 
     mp_size_t size = (last - first + 1) * DIGIT_BITS / GMP_NUMB_BITS + 1;
     mp_ptr limb = mpz_limbs_write(orbit->scratch, size);
-    Column pending = 0;
+    WideColumn pending = 0;
     int pending_bits = 0;
     for (long k = last; k >= first; k--) {
         pending +=
-            (Column)(sign * part_of(&orbit->z[k], imaginary)) * ((uint64_t)1 << pending_bits);
+            (WideColumn)(sign * part_of(&orbit->z[k], imaginary)) * ((uint64_t)1 << pending_bits);
         for (pending_bits += DIGIT_BITS; pending_bits >= GMP_NUMB_BITS;
              pending_bits -= GMP_NUMB_BITS) {
             *limb++ = (mp_limb_t)pending;
