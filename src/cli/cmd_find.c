@@ -2,11 +2,20 @@
 
 #include "cli/terminal.h"
 #include "deep/typed_finder.h"
+#include "engine/device_crew.h"
 #include "formats/scene_toml.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+static bool find(const Invocation *invocation, double depth, Minibrot *found, Error *err)
+{
+    FindDesc desc = {.depth = depth, .crew = crew_open(invocation->device)};
+    bool ok = any_finder_minibrot(&invocation->scene, &desc, terminal_monitor(), found, err);
+    crew_destroy(desc.crew);
+    return ok;
+}
 
 static bool run(const Invocation *invocation, Error *err)
 {
@@ -14,8 +23,7 @@ static bool run(const Invocation *invocation, Error *err)
     int depth = 0;
     Minibrot found;
     if (!invocation_choice(invocation, "depth", &depth, err) ||
-        !any_finder_minibrot(&invocation->scene, &(FindDesc){.depth = depths[depth]},
-                         terminal_monitor(), &found, err))
+        !find(invocation, depths[depth], &found, err))
         return false;
     terminal_clear();
     char *text = scene_to_toml(&found.scene);

@@ -21,23 +21,19 @@ BulbTest bulb_test_begin(uint64_t period)
     return (BulbTest){.period = period, .drift = {.exponent = FLOATEXP_ZERO_EXPONENT}};
 }
 
-void bulb_test_add(BulbTest *test, TangentOrbit *orbit)
+void bulb_test_add(BulbTest *test, int power, uint64_t count, FloatexpComplex z,
+                   FloatexpMatrix jacobian, double log2_gain)
 {
-    FloatexpComplex z = orbit->z;
     double norm = z.x * z.x + z.y * z.y;
     if (norm == 0)
         return;
-    Jacobian jacobian = tangent_orbit_jacobian(orbit);
-    const Matrix *m = &jacobian.matrix;
-    FloatexpMatrix term = {.xx = (z.x * m->xx + z.y * m->yx) / norm,
-                           .xy = (z.x * m->xy + z.y * m->yy) / norm,
-                           .exponent = (int)(jacobian.exponent - z.exponent)};
+    FloatexpMatrix term = {.xx = (z.x * jacobian.xx + z.y * jacobian.yx) / norm,
+                           .xy = (z.x * jacobian.xy + z.y * jacobian.yy) / norm,
+                           .exponent = jacobian.exponent - z.exponent};
     test->drift = floatexp_normalised(floatexp_sum(test->drift, term));
-
-    int power = orbit->map.power;
-    if (power > 2 && 2 * orbit->count <= test->period) {
+    if (power > 2 && 2 * count <= test->period) {
         test->half_turn += atan2(z.y, z.x);
-        test->half_gain = orbit->log2_gain + (power - 1) * (log2(norm) / 2 + z.exponent);
+        test->half_gain = log2_gain + (power - 1) * (log2(norm) / 2 + z.exponent);
     }
 }
 

@@ -11,7 +11,8 @@ typedef struct {
 } BulbTest;
 
 BulbTest bulb_test_begin(uint64_t period);
-/* Call it before each step of the cycle. */
-void bulb_test_add(BulbTest *test, TangentOrbit *orbit);
+/* Call it before each step of the cycle, with what a TangentOrbit has there. */
+void bulb_test_add(BulbTest *test, int power, uint64_t count, FloatexpComplex z,
+                   FloatexpMatrix jacobian, double log2_gain);
 /* Takes the Jacobian after the whole cycle, and the size of the component. */
 bool bulb_test_result(const BulbTest *test, int power, const Jacobian *jacobian, double log2_size);

@@ -2,7 +2,7 @@
  * thread, and reports to its monitor, which may be NULL, every few milliseconds. */
 #pragma once
 
-#include "base/monitor.h"
+#include "orbit/crew.h"
 #include "orbit/nucleus.h"
 #include "scene/view.h"
 
@@ -13,6 +13,7 @@ typedef struct {
      * At 0.5 the pattern around it has doubled, and at 0.75 it has doubled again. Higher powers
      * repeat a pattern further down, and these values stop there too. */
     double depth;
+    Crew *crew; /* may be NULL */
 } FindDesc;
 
 typedef struct {

@@ -15,8 +15,6 @@
 #define GUARD_BITS 64
 /* Of the progress shown. The passes to come cannot be counted before it. */
 #define FIRST_PASS_SHARE 0.1
-/* A nucleus has a gain above 1. An orbit that has contracted this much has a shorter period. */
-#define LOG2_CLOSED_GAIN (-16)
 /* The deepest zoom, at log2(10) bits a digit. */
 #define MAX_BITS (SCENE_MAX_ZOOM_EXPONENT * 3.33)
 
@@ -38,17 +36,26 @@ static void set_precision(MpComplex *z, double bits)
     mpfr_prec_round(z->im, (mpfr_prec_t)bits, MPFR_RNDN);
 }
 
+static void watch_for_bulb(BulbTest *test, TangentOrbit *orbit)
+{
+    Jacobian jacobian = tangent_orbit_jacobian(orbit);
+    Matrix m = jacobian.matrix;
+    bulb_test_add(test, orbit->map.power, orbit->count, orbit->z,
+                  (FloatexpMatrix){m.xx, m.xy, m.yx, m.yy, (int)jacobian.exponent},
+                  orbit->log2_gain);
+}
+
 static NucleusResult follow_period(Newton *newton, TangentOrbit *orbit, Error *err)
 {
     uint64_t period = newton->nucleus->period;
     while (orbit->count < period) {
         if (newton->bulb_test)
-            bulb_test_add(newton->bulb_test, orbit);
+            watch_for_bulb(newton->bulb_test, orbit);
         tangent_orbit_step(orbit);
         if (has_escaped(orbit->z, TANGENT_ORBIT_ESCAPE_RADIUS))
             return NUCLEUS_LOST;
         double done = (double)orbit->count / (double)period;
-        if (!tangent_orbit_report(orbit, newton->monitor, "Closing in on the nucleus",
+        if (!tangent_orbit_report(orbit, newton->monitor, NUCLEUS_STAGE,
                                   newton->progress + done * newton->progress_per_pass, err))
             return NUCLEUS_STOPPED;
     }

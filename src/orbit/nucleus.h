@@ -7,6 +7,10 @@
 /* How much finer than the minibrot its nucleus is placed: 15 digits, and room for skew. */
 #define NUCLEUS_SPARE_BITS 128
 
+/* A nucleus has a gain above 1. An orbit that has contracted this much has a shorter period. */
+#define LOG2_CLOSED_GAIN (-16)
+#define NUCLEUS_STAGE "Closing in on the nucleus"
+
 typedef struct {
     MpComplex c;
     uint64_t period;

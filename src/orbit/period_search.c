@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/memory_room.h"
 #include "orbit/cell.h"
+#include "orbit/stall.h"
 
 #include <stdlib.h>
 
@@ -35,7 +36,7 @@ typedef struct {
 /* Halvings of both sides together: enough to reach the finest cells. */
 #define LEVELS 96
 /* The reference is so much finer than the view, which is well below the cells' overlap. */
-#define REFERENCE_SPARE_BITS 48
+#define REFERENCE_SPARE_BITS 64
 /* Twice what proves escape, so that the reference outlasts the cells beside it. */
 #define REFERENCE_ESCAPE_RADIUS 4
 /* About a millisecond of one cell, between reports. */
@@ -71,8 +72,8 @@ typedef struct {
     Monitor monitor; /* turns the reference orbit's progress into the search's */
     CellSpace space;
     Reference *reference;
-    uint32_t limit;
-    bool symmetric; /* the lower half of the box mirrors the upper */
+    uint32_t limit, highest_limit; /* of the period */
+    bool symmetric;                /* the lower half of the box mirrors the upper */
 
     QueuedCell *heap;
     size_t count, capacity;
@@ -133,8 +134,9 @@ static bool report(void *context, const char *stage, double fraction)
     (void)stage;
     (void)fraction;
     const PeriodSearch *search = context;
-    return !search->outer || search->outer->report(search->outer->context, "Looking for a period",
-                                                   log1p(search->frontier) / log1p(search->limit));
+    return !search->outer ||
+           search->outer->report(search->outer->context, "Looking for a period",
+                                 log1p(search->frontier) / log1p(search->highest_limit));
 }
 
 static bool box_holds(const PeriodSearchDesc *desc, Offset offset)
@@ -192,6 +194,13 @@ static bool advance(PeriodSearch *search, ParameterCell *cell, uint32_t goal, Er
     return true;
 }
 
+/* Where the orbit has stalled, its neighbours may never part. */
+static void raise_limit(PeriodSearch *search)
+{
+    if (!orbit_is_stalled(search->reference, (uint64_t)1 << highest_bit(search->limit)))
+        search->limit = (uint32_t)fmin(2.0 * search->limit, search->highest_limit);
+}
+
 static bool take_further(PeriodSearch *search, QueuedCell *entry, Error *err)
 {
     ParameterCell *cell = &entry->cell;
@@ -199,6 +208,8 @@ static bool take_further(PeriodSearch *search, QueuedCell *entry, Error *err)
         cell->count + fmin(cell->count * LOOKAHEAD_SHARE + LOOKAHEAD_STEPS, MOST_STEPS_AT_ONCE);
     if (!advance(search, cell, (uint32_t)fmin(fmax(ahead, search->frontier), search->limit), err))
         return false;
+    if (open_period(cell) > search->limit)
+        raise_limit(search);
     if (cell->state == CELL_LINGERING || open_period(cell) > search->limit)
         abandon(search, open_period(cell));
     else if (cell->state != CELL_EMPTY)
@@ -237,8 +248,8 @@ static NucleusResult refine(PeriodSearch *search, const ParameterCell *cell, Off
     view_point(scene, at, nucleus.c.re, nucleus.c.im);
     double log2_reach =
         1 - view_log2_zoom(scene) + log2(radius(&cell->shape)) + fabs(log2(scene->stretch));
-    NucleusResult result =
-        nucleus_refine(&nucleus, search->space.map, log2_reach, search->outer, err);
+    NucleusResult result = nucleus_find(&nucleus, search->space.map, log2_reach, search->desc->crew,
+                                        search->outer, err);
     search->work += (double)cell->count * REFINING_WORK;
     if (result == NUCLEUS_FOUND &&
         !box_holds(search->desc, view_offset(scene, nucleus.c.re, nucleus.c.im)))
@@ -333,13 +344,13 @@ static bool run_stages(PeriodSearch *search, Error *err)
     return true;
 }
 
-/* The reference orbit's arrays double as they grow. */
+/* There is room for the search's orbit, and for that of a guess at the nucleus, and as much over.
+ */
 static uint32_t highest_period(const PeriodSearchDesc *desc)
 {
     uint64_t fits =
-        memory_room().available / (2 * reference_bytes_per_step(scene_map(desc->scene)));
-    return (uint32_t)fmin(fmin((double)desc->limit, fmax((double)fits, MOST_STEPS_AT_ONCE)),
-                          MOST_PERIOD);
+        memory_room().available / (3 * reference_bytes_per_step(scene_map(desc->scene)));
+    return (uint32_t)fmin(fmax((double)fits, MOST_STEPS_AT_ONCE), MOST_PERIOD);
 }
 
 bool period_search(const PeriodSearchDesc *desc, const Monitor *monitor, LowestPeriod *lowest,
@@ -352,7 +363,8 @@ bool period_search(const PeriodSearchDesc *desc, const Monitor *monitor, LowestP
                            .outer = monitor,
                            .monitor = {report, &search},
                            .space = cell_space(desc->scene, desc->middle),
-                           .limit = highest_period(desc)};
+                           .highest_limit = highest_period(desc)};
+    search.limit = (uint32_t)fmin((double)desc->limit, search.highest_limit);
     MpComplex anchor;
     mp_complex_init(&anchor, view_precision(desc->scene));
     view_point(desc->scene, desc->middle, anchor.re, anchor.im);
@@ -367,7 +379,9 @@ bool period_search(const PeriodSearchDesc *desc, const Monitor *monitor, LowestP
         .escape_radius = REFERENCE_ESCAPE_RADIUS,
         .tolerance = 1 - view_log2_zoom(desc->scene) - fabs(log2(desc->scene->stretch)) -
                      REFERENCE_SPARE_BITS,
+        .looks_ahead = true,
     });
+    reference_use_crew(search.reference, desc->crew);
     bool ok = run_stages(&search, err);
     reference_destroy(search.reference);
     mp_complex_clear(&anchor);

@@ -1,13 +1,14 @@
 /* The nucleus of lowest period in a part of the screen, by branch and bound over cells. */
 #pragma once
 
-#include "orbit/nucleus.h"
+#include "orbit/nucleus_shot.h"
 
 typedef struct {
     const Scene *scene;
     Offset middle, half_size; /* the box that is searched */
     bool round;               /* only the disc within it counts */
-    uint64_t limit;           /* the highest period that is sought */
+    uint64_t limit; /* period_search goes beyond this period only while the orbit does not stall */
+    Crew *crew;     /* may be NULL */
 } PeriodSearchDesc;
 
 typedef struct {

@@ -132,7 +132,8 @@ static void find(Viewer *viewer, Aim aim, double depth)
     } else {
         navigator_halt(navigator);
         FindDesc desc = {.near = aim.at, .radius = aim.pointed ? SEARCH_RADIUS : 0, .depth = depth};
-        search_start(&viewer->search, SEARCH_MINIBROT, &navigator->scene, desc);
+        search_start(&viewer->search, SEARCH_MINIBROT, &navigator->scene, desc,
+                     viewer->viewports.desc);
     }
 }
 
@@ -374,7 +375,7 @@ static bool apply_exploring(Viewer *viewer, const Action *action)
         break;
     case ACTION_UNSKEW:
         navigator_halt(navigator);
-        search_start(&viewer->search, SEARCH_SKEW, scene, (FindDesc){0});
+        search_start(&viewer->search, SEARCH_SKEW, scene, (FindDesc){0}, viewer->viewports.desc);
         break;
     default:
         return false;
