@@ -40,7 +40,7 @@ struct Invocation {
     char *file;       /* NULL if there is none, like `entry`, `library` and `warning` */
     const char *entry, *library;
     bool needs_entry; /* only if the command offers entries: `scene` then owes nothing to FILE */
-    char *warning;    /* what FILE holds that the scene leaves out; already printed */
+    char *warning;    /* what the scene leaves out of FILE, and any advice; already printed */
     DeviceDesc device;
     Precision precision;
     Argument *arguments; /* every option given, in order */

@@ -9,7 +9,8 @@
     "The scene is the defaults, then --preset or FILE, then the options. With nothing given it "   \
     "is the Julia set of -0.8+0.156i; --re, --im, --zoom, --formula or --power without --julia, "  \
     "a preset or a file mean the parameter plane. FILE is a scene file, a PNG or EXR that fatou "  \
-    "wrote, or a location from Kalles Fraktaler, Fraktaler 3, XaoS or Fractint."
+    "wrote, a location from Kalles Fraktaler, Fraktaler 3, XaoS or Fractint, or a .frm file of "   \
+    "Fractint formulas."
 
 /* For the window, it lists the other commands too. */
 void print_help(const Command *command);

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/str.h"
 #include "base/utf8.h"
+#include "cli/advice.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "formats/open.h"
@@ -136,8 +137,21 @@ bool invocation_apply(const Invocation *invocation, Scene *scene, Error *err)
     return !invocation_value(invocation, "power") || check_power_is_used(scene, err);
 }
 
+static bool is_formula(const char *text)
+{
+    Scene scene = scene_default();
+    bool ok = setting_parse(setting_find("formula"), &scene, text, &(Error){0});
+    scene_release(&scene);
+    return ok;
+}
+
 static bool open_file(Invocation *invocation, Error *err)
 {
+    if (!infile_exists(invocation->file) && is_formula(invocation->file) &&
+        !formula_is_body(invocation->file))
+        return error_set(err, ERROR_INPUT,
+                         "%s: there is no such file; a formula is given with --formula",
+                         invocation->file);
     Notes notes = {0};
     Source source = source_named(invocation, invocation->file);
     bool ok = open_scene(&source, NULL, &invocation->scene, &notes, err);
@@ -157,6 +171,16 @@ static bool open_file(Invocation *invocation, Error *err)
 static bool was_given(const void *invocation, const char *key)
 {
     return invocation_value(invocation, key) != NULL;
+}
+
+static void give_advice(Invocation *invocation)
+{
+    char *advice = advice_on(invocation);
+    if (advice) {
+        terminal_say("%s", advice);
+        text_append(&invocation->warning, "%s%s", invocation->warning ? "; " : "", advice);
+    }
+    free(advice);
 }
 
 static bool resolve_scene(Invocation *invocation, Error *err)
@@ -184,6 +208,9 @@ static bool resolve_scene(Invocation *invocation, Error *err)
         return false;
     if (!preset && !invocation->file)
         settings_fill_gaps(&invocation->scene, was_given, invocation);
+    /* Otherwise the window is yet to open the scene that the options are meant for. */
+    if (!invocation->needs_entry && !was_given(invocation, "resume"))
+        give_advice(invocation);
     return true;
 }
 

@@ -48,6 +48,8 @@ static char *choices_of(const ListedOption *listed)
 static void add(OptionList *list, ListedOption listed)
 {
     listed.choices = choices_of(&listed);
+    listed.repeats_choices = *listed.choices && list->count > 0 &&
+                             strcmp(listed.choices, list->items[list->count - 1].choices) == 0;
     list->items = memory_resize(list->items, (size_t)list->count + 1, sizeof listed);
     list->items[list->count++] = listed;
 }
@@ -148,7 +150,9 @@ static void append_range_and_default(char **text, const Setting *setting)
 char *option_explanation(const ListedOption *listed)
 {
     char *text = text_copy(listed->option.help);
-    if (listed->option.value && !strchr(listed->option.value, '|'))
+    if (listed->repeats_choices)
+        text_append(&text, ", from the same list");
+    else if (listed->option.value && !strchr(listed->option.value, '|'))
         append_choices(&text, listed);
     if (listed->option.value && listed->setting)
         append_range_and_default(&text, listed->setting);

@@ -10,6 +10,7 @@ typedef struct {
     const Setting *setting; /* NULL unless it sets that setting */
     const char *fixed;      /* the value that a switch gives to its setting */
     char *choices;          /* values worth suggesting, joined by "|"; may be "" */
+    bool repeats_choices;   /* of the option before it */
     char *owned_name;
 } ListedOption;
 

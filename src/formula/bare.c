@@ -42,6 +42,8 @@ static int read_in_step(Parser *parser, const Token *name)
 static int read_whole(Parser *parser)
 {
     int node = parse_expression(parser);
+    if (token_is(parser->next, ","))
+        parser_fail(parser, parser->next, "expected an operator; a point is written as 0.3+0.2i");
     if (parser->next->kind != TOKEN_END)
         parser_expected(parser, "an operator");
     return node;

@@ -25,7 +25,9 @@ static bool is_too_long(const char *text)
 /* "z = z^2 + c" alone is a bare expression, as whoever types it means it to be. */
 bool formula_is_body(const char *text)
 {
-    if (text_find_code(text, "{:"))
+    const char *brace = text_find_code(text, "{");
+    /* The braces of z^{2} are TeX's. */
+    if (text_find_code(text, ":") || (brace && (brace == text || brace[-1] != '^')))
         return true;
     if (is_too_long(text))
         return false;
@@ -53,7 +55,7 @@ static bool read_part(Compiler *compiler, Part part, const char *text, Error *er
         return error_set(err, ERROR_INPUT, "it is longer than %d bytes", FORMULA_MAX_LENGTH);
     bool body = part == PART_FORMULA && formula_is_body(text);
     Tokens tokens = tokens_read(text, body);
-    Parser parser = {.next = tokens.items, .inputs = &compiler->inputs};
+    Parser parser = {.first = tokens.items, .next = tokens.items, .inputs = &compiler->inputs};
     if (part == PART_PLANE)
         compiler->inputs.pixel = bare_read_plane(&parser);
     else if (part == PART_START)

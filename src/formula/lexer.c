@@ -93,14 +93,31 @@ static Token read_number(const char *at, size_t *length)
     return (Token){TOKEN_NUMBER, 0, text_format("%.*s", (int)*length, at)};
 }
 
+/* For the signs of printed mathematics, what to type instead; or NULL. */
+static const char *plain_sign(const char *character)
+{
+    static const char *const signs[][2] = {
+        {"\u2212", "-"},  {"\u2013", "-"}, {"\u00d7", "*"},  {"\u00b7", "*"},
+        {"\u22c5", "*"},  {"\u00f7", "/"}, {"\u00b2", "^2"}, {"\u00b3", "^3"},
+        {"\u03c0", "pi"}, {"[", "("},      {"{", "("},
+    };
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strcmp(character, signs[i][0]) == 0)
+            return signs[i][1];
+    return NULL;
+}
+
 static Token read_stranger(const char *at)
 {
     int length = 1;
     while (length < 4 && continues_character(at[length]))
         length++;
     char *character = text_format("%.*s", length, at);
+    const char *instead = plain_sign(character);
     text_replace(&character, utf8_printable(character));
     text_replace(&character, text_format("the character \"%s\" has no meaning here", character));
+    if (instead)
+        text_append(&character, "; write \"%s\"", instead);
     return (Token){TOKEN_WRONG, 0, character};
 }
 

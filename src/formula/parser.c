@@ -53,6 +53,18 @@ void parser_fail(Parser *parser, const Token *at, const char *format, ...)
         parser->next++;
 }
 
+/* What was most likely meant, where a token stands that cannot. */
+static const char *advice_for(const Parser *parser, const char *expected)
+{
+    const Token *found = parser->next;
+    if (strstr(expected, "operator") && !token_is(found, "then") &&
+        (found->kind == TOKEN_NAME || token_is(found, "(")))
+        return "; a product needs \"*\"";
+    if (token_is(found, "*") && found != parser->first && token_is(found - 1, "*"))
+        return "; a power is written with \"^\"";
+    return "";
+}
+
 void parser_expected(Parser *parser, const char *what)
 {
     const Token *found = parser->next;
@@ -63,7 +75,8 @@ void parser_expected(Parser *parser, const char *what)
     else if (token_is(found, "\n"))
         parser_fail(parser, found, "expected %s, found the end of the line", what);
     else
-        parser_fail(parser, found, "expected %s, found \"%.40s\"", what, found->text);
+        parser_fail(parser, found, "expected %s, found \"%.40s\"%s", what, found->text,
+                    advice_for(parser, what));
 }
 
 bool parser_accept(Parser *parser, const char *text)
@@ -114,17 +127,25 @@ static int parse_literal_pair(Parser *parser, const char *endings)
     return node;
 }
 
-int parse_group(Parser *parser)
+/* Two numbers are always one complex number. Two expressions are if `pairs`. */
+static int parse_brackets(Parser *parser, bool pairs)
 {
     require(parser, "(", "\"(\"");
     int node = parse_literal_pair(parser, ")");
     if (node == NO_NODE) {
         node = parse_expression(parser);
+        if (!pairs && token_is(parser->next, ","))
+            parser_fail(parser, parser->next, "expected \")\": a function takes one argument");
         if (parser_accept(parser, ","))
             node = dag_pair(parser->inputs->dag, node, parse_expression(parser));
     }
     require(parser, ")", "an operator or \")\"");
     return node;
+}
+
+int parse_group(Parser *parser)
+{
+    return parse_brackets(parser, true);
 }
 
 static int parse_choice(Parser *parser)
@@ -142,11 +163,26 @@ static int parse_call(Parser *parser, const Function *function)
 {
     static const Token last_square = {TOKEN_NAME, 0, "lastsqr"};
     Dag *dag = parser->inputs->dag;
-    int argument = parse_group(parser);
+    int argument = parse_brackets(parser, in_body(parser));
     if (in_body(parser) && !function->build && function->op == OP_SQR)
         parser->assign(parser, &last_square, dag_unary(dag, OP_NORM, argument));
     return in_body(parser) && !function->build ? signed_unary(dag, function->op, argument)
                                                : function_apply(function, dag, argument);
+}
+
+static void refuse_call(Parser *parser, const Token *name)
+{
+    static const char *const spellings[][2] = {
+        {"ln", "log"},      {"re", "real"},        {"im", "imag"},     {"cot", "cotan"},
+        {"coth", "cotanh"}, {"arcsin", "asin"},    {"arccos", "acos"}, {"arctan", "atan"},
+        {"mod", "cabs"},    {"conjugate", "conj"}, {"pow", "^"},
+    };
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (token_is(name, spellings[i][0]))
+            parser_fail(parser, name, "there is no function called \"%s\"; write \"%s\"",
+                        name->text, spellings[i][1]);
+    parser_fail(parser, name, "there is no function called \"%.40s\"; a product needs \"*\"",
+                name->text);
 }
 
 static int parse_name(Parser *parser)
@@ -162,8 +198,7 @@ static int parse_name(Parser *parser)
     if (is_called && token_is(name, "srand"))
         parser_fail(parser, name, "random numbers (srand) are not supported");
     else if (is_called)
-        parser_fail(parser, name, "there is no function called \"%.40s\"; a product needs \"*\"",
-                    name->text);
+        refuse_call(parser, name);
     int node = parser->complaint ? NO_NODE : parser->read(parser, name);
     return node == NO_NODE ? ANY_NODE : node;
 }

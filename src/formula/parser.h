@@ -8,7 +8,7 @@ typedef struct Parser Parser;
 
 /* After a failure the next token is always the end, and nodes are arbitrary but valid. */
 struct Parser {
-    const Token *next;
+    const Token *first, *next;
     Inputs *inputs;
     /* A name's value, or NO_NODE after a call of parser_fail. */
     int (*read)(Parser *parser, const Token *name);

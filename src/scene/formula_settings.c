@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define SHORTEST_NAME 3
 #define MAX_POWER 1000
 #define MAX_PARAMETER 1e300
 /* A float can still tell whether so short a step's square is shorter. */
@@ -57,6 +58,9 @@ static bool check_moves(const Formula *formula, Error *err)
 
 static bool refuse_name(const char *text, Error *err)
 {
+    *err = (Error){0};
+    if (str_contains_any_case(text, ".frm"))
+        return error_set(err, ERROR_INPUT, "a .frm file is opened as FILE, with --entry");
     char *names = setting_choices(&formula_settings[0], ", ");
     error_set(err, ERROR_INPUT, "\"%.40s\" is not a formula such as z^2+c, nor one of %s", text,
               names);
@@ -67,9 +71,8 @@ static bool refuse_name(const char *text, Error *err)
 static bool looks_like_name(const char *text)
 {
     const char *letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-    const size_t longest_variable = strlen("zprev");
-    size_t word = strspn(text, letters);
-    return word > longest_variable && !strpbrk(text, "+*/^(={");
+    return (strspn(text, letters) >= SHORTEST_NAME && !strpbrk(text, "+*/^(={")) ||
+           (str_contains_any_case(text, ".frm") && !strpbrk(text, "=;"));
 }
 
 static bool parse_formula(Scene *scene, const char *text, Error *err)
@@ -81,12 +84,10 @@ static bool parse_formula(Scene *scene, const char *text, Error *err)
             return true;
         }
     }
-    if (looks_like_name(text))
-        return refuse_name(text, err);
     FormulaDesc desc = {0};
     char *code = read_code(text, &desc, &desc.text, check_moves, err);
     if (!code)
-        return false;
+        return looks_like_name(text) && refuse_name(text, err);
     scene->formula = 0;
     text_replace(&scene->typed.text, code);
     return true;
@@ -204,7 +205,7 @@ const Setting formula_settings[] = {
      .type = SETTING_CUSTOM, .choice = formula_name, .parse = parse_formula,
      .format = format_formula, .same = scene_same_text, .affects = AFFECTS_FRACTAL},
     {.key = "power", .label = "Power", .group = "Formula", .value = "P",
-     .help = "the power of z in a named formula, and `power` in a typed one: any real number",
+     .help = "the power of z in a named formula, and the value of \"power\" in a typed one: any real number",
      .type = SETTING_CUSTOM, .parse = parse_power, .format = format_power, .same = same_power,
      .affects = AFFECTS_FRACTAL},
     {.key = "start", .label = "Start", .group = "Formula", .value = "EXPR",

@@ -8,6 +8,7 @@
 /* The first rows have tuned code of their own. */
 #define TUNED_FORMULA_COUNT 4
 #define NAMED_PARAMETERS 2
+#define USUAL_BAILOUT 256
 
 typedef struct {
     const char *re, *im, *zoom;
@@ -22,7 +23,8 @@ typedef struct {
     int max_power;
     Fold re, im;
     /* What it uses where the scene does not say. Each may be NULL. */
-    int power; /* 2 if 0 */
+    int power;      /* 2 if 0 */
+    double bailout; /* USUAL_BAILOUT if 0 */
     const char *start, *converge, *function;
     const char *parameters[NAMED_PARAMETERS];
 } NamedFormula;

@@ -140,6 +140,10 @@ void scene_spell_out(Scene *scene)
 
 void scene_choose_formula(Scene *scene, int index)
 {
+    if (formulas[index].bailout > 0)
+        scene->bailout = formulas[index].bailout;
+    else if (scene->bailout == usual(scene)->bailout)
+        scene->bailout = USUAL_BAILOUT;
     typed_release(&scene->typed);
     scene->formula = index;
     scene->power = formulas[index].power ? formulas[index].power : 2;

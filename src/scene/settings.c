@@ -222,7 +222,7 @@ Scene scene_default(void)
         .julia_re = text_copy("-0.8"),
         .julia_im = text_copy("0.156"),
         .power = 2,
-        .bailout = 256,
+        .bailout = USUAL_BAILOUT,
         .width = 1920,
         .height = 1080,
         .samples = 1,
@@ -263,6 +263,8 @@ void settings_fill_gaps(Scene *scene, SettingGiven *given, const void *context)
     }
     if (!given(context, "power") && formulas[scene->formula].power)
         scene->power = formulas[scene->formula].power;
+    if (!given(context, "bailout") && formulas[scene->formula].bailout > 0)
+        scene->bailout = formulas[scene->formula].bailout;
     Scene home = scene_copy(scene);
     view_go_home(&home);
     if (!re)

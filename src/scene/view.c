@@ -1,6 +1,7 @@
 #include "scene/view.h"
 
 #include "base/memory.h"
+#include "base/str.h"
 #include "scene/decimal.h"
 #include "scene/formulas.h"
 
@@ -273,6 +274,10 @@ static Home home_of(const Scene *scene)
 {
     const NamedFormula *named = &formulas[scene->formula];
     const Home wide = {"0", "0", "1", false};
+    /* Inverted, the Mandelbrot set's outside is a drop from -4/3 to 4. */
+    if (str_same(scene->typed.plane, "1/pixel") && !scene->julia_re && !scene->typed.text &&
+        scene->formula == 0 && scene->power == 2 && !scene->typed.power)
+        return (Home){"1.3", "0", "1", false};
     if (scene->typed.text || scene->typed.plane)
         return wide;
     bool usual_power = !scene->typed.power && scene->power == (named->power ? named->power : 2);

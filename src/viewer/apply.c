@@ -83,7 +83,10 @@ static void edit_scene(Viewer *viewer, const Scene *edited, bool may_leave)
         return;
     }
     bool other = !scene_same_formula(edited, scene) || !edited->julia_re != !scene->julia_re;
-    scene_assign(scene, edited);
+    Scene next = scene_copy(edited);
+    offers_note_edit(&viewer->offers, scene, &next);
+    scene_assign(scene, &next);
+    scene_release(&next);
     glide_end(&viewer->navigator.glide);
     if (other && may_leave)
         go_home(viewer, scene_copy(scene));
@@ -507,6 +510,8 @@ void apply_results(Viewer *viewer)
     messages_report(&viewer->messages, &searching);
     messages_report(&viewer->messages, &exporting);
     if (offers_collect(&viewer->offers))
+        viewer_redraw(viewer);
+    if (offers_mend(&viewer->offers, &viewer->navigator.scene))
         viewer_redraw(viewer);
     if (places_collect(&viewer->places))
         viewer_redraw(viewer);

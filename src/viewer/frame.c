@@ -85,7 +85,7 @@ static void remember(Viewer *viewer)
     bool at_rest =
         !navigator_in_motion(navigator) && !viewer->input.buttons_down && !navigator->cycling;
     /* A formula is one step of the history, not one for each key. */
-    if (at_rest && !ui_typing(viewer->panel.ui))
+    if (at_rest && !ui_typing(viewer->panel.ui) && !viewer->offers.awaited)
         navigator_rest(navigator);
     Error err = {0};
     if (viewer->resumable &&
@@ -154,7 +154,7 @@ static void draw(Viewer *viewer, double engine_ms)
         .pacing = &viewer->pacing,
         .refresh_ms = window_refresh_ms(viewer->window),
         .search = &viewer->search,
-        .starts = &viewer->offers.starts,
+        .offers = &viewer->offers,
         .exports = &viewer->exports,
         .places = &viewer->places,
         .chooser = &viewer->opener.chooser,
@@ -163,7 +163,7 @@ static void draw(Viewer *viewer, double engine_ms)
     if (layout_shows_page(&model.layout, PAGE_PLACES) ||
         layout_shows_page(&model.layout, PAGE_FORMULA))
         places_refresh(&viewer->places);
-    if (layout_shows_page(&model.layout, PAGE_FORMULA))
+    if (layout_shows_page(&model.layout, PAGE_FORMULA) || viewer->offers.awaited)
         offers_want(&viewer->offers, &viewer->navigator.scene);
     viewport_fade(&viewer->viewports.view);
     viewport_fade(&viewer->viewports.inset);

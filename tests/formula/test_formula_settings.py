@@ -1,7 +1,9 @@
 """A formula as users give it: in options and in scene files."""
 import re
+import shlex
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 BODY = 'z = pixel: ; "quoted" \\ remark\n\tz = fn1(z)*p2 + pixel\n|z| < 64'
@@ -35,7 +37,11 @@ def test_powers(fatou, options, power):
     ("--formula=z^2+*c", "--formula: column 5: expected a number"),
     ("--formula=c+1", "must depend on z"),
     ("--formula=z=0:\nz=rand", "line 2, column 3: random numbers"),
+    ("--formula=nvoa", "nor one of mandelbrot"),
+    ("--formula=my/own.frm", "opened as FILE"),
+    ("z^2+c", "a formula is given with --formula"),
     ("--start=z", "--start: column 1: expected c,"),
+    ("--start=1,2", "column 2: expected an operator; a point is written as"),
     ("--start=1/0", "--start: it is not within"),
     ("--plane=2", "must depend on pixel"),
     ("--converge=-1", "--converge"),
@@ -43,6 +49,48 @@ def test_powers(fatou, options, power):
 ])
 def test_a_mistake_is_named(fatou, option, cause):
     assert cause in fatou("show", option, status=2).stderr
+
+
+BLANK = "fatou: every pixel has the same orbit, so the picture is blank; "
+
+
+@pytest.mark.parametrize("formula, remedy", [
+    ("c*z*(1-z)", "--start=1/2"),
+    ("z^2+c/z^2", "--start='c^(1/4)'"),
+    ("z^2-1.9", "--start=c"),
+    ("z^2+c*zprev then c*z", "--start=c"),
+    ("z-(z^3-1)/(3*z^2)", "--start=c --converge=1e-3"),
+    ("z-(z^3-1)/(3*z^2)+c", "--start=1 --converge=1e-3"),
+])
+def test_a_blank_picture_is_explained_and_the_advice_mends_it(fatou, formula, remedy):
+    def draw(*options):
+        said = fatou("render", f"--formula={formula}", *options, "--backend=cpu", "--size=12x8",
+                     "--iterations=40", "-o", "counts.npy").stderr
+        return said, len(np.unique(np.load(fatou.folder / "counts.npy")))
+
+    said, kinds = draw()
+    assert f"{BLANK}try {remedy}\n" in said and kinds == 1
+    said, kinds = draw(*shlex.split(remedy))
+    assert BLANK not in said and kinds > 5
+
+
+@pytest.mark.parametrize("options, advice", [
+    ("--formula=z=0:z=z^2+c,|z|<4", BLANK + "in a body, c is 0 until it is set, as by c = pixel"),
+    ("--formula=spider --start=1", "fatou: this formula does not use --start"),
+    ("--formula=phoenix --p1=1 --p2=1", "fatou: this formula does not use --p2"),
+    ("--formula=lambda-fn --fn1=exp --fn2=exp", "fatou: this formula does not use --fn2"),
+    ("--formula=c*z*(1-z) --julia=3,0", ""),
+    ("--formula=z^2+(n>300)*c", ""),
+    ("--formula=if(n==30,c,z^2)", ""),
+    ("--formula=z=0:z=z+1,z<pixel", ""),
+])
+def test_advice_is_given_only_where_it_is_due(fatou, options, advice):
+    assert fatou("show", *options.split()).stderr.strip() == advice
+
+
+def test_a_named_formula_has_its_own_bailout_unless_one_is_given(fatou):
+    assert fatou.scene("--formula=barnsley")["bailout"] == 2
+    assert fatou.scene("--formula=barnsley", "--bailout=256")["bailout"] == 256
 
 
 def test_the_manual_lists_every_name_and_function(fatou):

@@ -13,12 +13,21 @@ def open_page(view):
     view.until(lambda: view.screenshot().getpixel((100, FIRST_ROW + ROW))[0] > 30)
 
 
+def press_t(view):
+    view.key("t")
+    view.until(lambda: view.screenshot().getpixel((150, FIRST_ROW - 12))[0] > 200)
+
+
+def press_enter(view):
+    view.key("Return")
+    view.until(lambda: view.screenshot().getpixel((150, FIRST_ROW - 12))[0] < 200)
+
+
 def test_typing_redraws_and_an_error_keeps_the_last_good_picture(window):
     view = window(*PLANE, size=SIZE)
     view.rest()
     before = view.screenshot().crop(PICTURE)
-    view.key("t")
-    view.until(lambda: view.screenshot().getpixel((150, FIRST_ROW - 12))[0] > 200)
+    press_t(view)
     view.xdotool("type", "z^3+c")
     scene = view.scene(lambda scene: scene["formula"] == "z^3+c")
     assert scene["re"] == "-0.5"
@@ -32,6 +41,16 @@ def test_typing_redraws_and_an_error_keeps_the_last_good_picture(window):
     view.click(60, 36)
     view.key("ctrl+z")
     view.scene(lambda scene: scene["formula"] == "mandelbrot")
+
+
+def test_a_typed_formula_gets_the_start_it_needs_and_no_other(window):
+    view = window(*PLANE, "--formula=nova", size=SIZE)
+    for wanted in ("c*z*(1-z)", "1/2", ""), ("z+1/z", "c", "1e-3"), ("z^2+c", "", ""):
+        press_t(view)
+        view.xdotool("type", wanted[0])
+        press_enter(view)
+        scene = view.scene(lambda s: (s["formula"], s["start"], s["converge"]) == wanted)
+        assert scene["bailout"] == 256
 
 
 def test_steps_are_added_swapped_and_removed(window):

@@ -59,10 +59,19 @@ static const char *name_or_text(const char *text)
     return text;
 }
 
+/* Text that is typed over a named formula has no use for that one's start, as an edit of it has. */
+static bool replaces_named(const Scene *scene, const char *text)
+{
+    const NamedFormula *named = scene_named_formula(scene);
+    return named && scene->formula >= TUNED_FORMULA_COUNT && 2 * strlen(text) < strlen(named->text);
+}
+
 static bool commit(FormulaBox *box, Scene *scene)
 {
     char *text = hybrid_join(&box->hybrid);
     Scene edited = scene_copy(scene);
+    if (replaces_named(scene, text))
+        scene_choose_formula(&edited, 0);
     scene_spell_out(&edited);
     Error err = {0};
     bool ok = setting_parse(setting_find("formula"), &edited, name_or_text(text), &err) &&
@@ -143,6 +152,7 @@ static bool draw_step(Ui *ui, FormulaBox *box, int index, bool *typing)
         ui_focus_next(ui);
     box->wants_keys = false;
     Entered entered = ui_text_box(ui, hybrid->steps[index], count_lines(hybrid->steps[index]),
+                                  !formula_is_body(hybrid->steps[index]),
                                   CONTENT_WIDTH - (listed ? 2 * TOOL_WIDTH + 2 : 0),
                                   wrong ? COLOUR_PROBLEM_WELL : COLOUR_WELL);
     *typing |= entered.active;

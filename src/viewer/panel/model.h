@@ -23,7 +23,7 @@ typedef struct {
     const Pacing *pacing;
     double refresh_ms;
     const Search *search;
-    const Starts *starts;
+    const Offers *offers;
     const Exports *exports;
     const Places *places;
     const Chooser *chooser;

@@ -1,6 +1,7 @@
 #include "viewer/panel/page_formula.h"
 
 #include "base/memory.h"
+#include "formula/blank.h"
 #include "scene/complex_text.h"
 #include "scene/decimal.h"
 #include "scene/scene_formula.h"
@@ -113,7 +114,7 @@ static bool parameters(const PanelContext *context, FormulaForm *form, const For
 static bool critical_points(const PanelContext *context, Scene *scene)
 {
     Ui *ui = context->ui;
-    const Starts *starts = context->model->starts;
+    const Starts *starts = &context->model->offers->starts;
     if (starts->count > 0)
         widget_label(ui, "Critical",
                      "Points where the derivative by z is 0. Starting at one of them "
@@ -154,7 +155,21 @@ static bool iteration(const PanelContext *context, const Formula *formula, Scene
     }
     if (bare)
         changed |= field_setting(ui, context->draft, setting_find("converge"), scene);
+    if (bare && scene_converge(scene) > 0)
+        changed |= field_setting(ui, context->draft, setting_find("roots"), scene);
     return field_setting(ui, context->draft, setting_find("plane"), scene) || changed;
+}
+
+static void remark(const PanelContext *context, const Formula *formula)
+{
+    if (context->model->offers->awaited || !formula_is_blank(formula))
+        return;
+    widget_paragraph(context->ui, COLOUR_ACCENT,
+                     formula_has_own_test(formula)
+                         ? "Every pixel has the same orbit. In a body, c is 0 until it is set, as "
+                           "by c = pixel."
+                         : "Every pixel has the same orbit. Try another start: a critical point, "
+                           "or c.");
 }
 
 static void gallery(const PanelContext *context)
@@ -180,6 +195,7 @@ void page_formula(const PanelContext *context, FormulaForm *form)
     if (formula) {
         changed |= parameters(context, form, formula, &scene);
         changed |= iteration(context, formula, &scene);
+        remark(context, formula);
     }
     if (changed)
         actions_push(context->actions, (Action){ACTION_EDIT_FORMULA, .scene = &scene});

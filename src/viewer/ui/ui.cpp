@@ -309,7 +309,8 @@ Entered ui_text_field(Ui *ui, const char *id, const char *text, const char *hint
     return finish_entry(ui, edited, buffer);
 }
 
-Entered ui_text_box(Ui *ui, const char *text, int lines, double width, uint32_t background)
+Entered ui_text_box(Ui *ui, const char *text, int lines, bool enter_leaves, double width,
+                    uint32_t background)
 {
     std::string buffer = text;
     ImGui::PushStyleColor(ImGuiCol_FrameBg, packed(background));
@@ -317,6 +318,7 @@ Entered ui_text_box(Ui *ui, const char *text, int lines, double width, uint32_t 
         ImGui::InputTextMultiline("##box", buffer.data(), buffer.capacity() + 1,
                                   vec(width, ROW_HEIGHT + (lines - 1.0) * font_sizes[FONT_BODY]),
                                   ImGuiInputTextFlags_CallbackResize |
+                                      (enter_leaves ? ImGuiInputTextFlags_CtrlEnterForNewLine : 0) |
                                       (ui->selecting ? ImGuiInputTextFlags_CallbackAlways : 0),
                                   tend_text, &buffer);
     ImGui::PopStyleColor();

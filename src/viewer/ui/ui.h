@@ -62,8 +62,10 @@ typedef struct {
 
 Entered ui_text_field(Ui *ui, const char *id, const char *text, const char *hint, double width,
                       uint32_t background);
-/* The same for text of several lines, of which `lines` show. */
-Entered ui_text_box(Ui *ui, const char *text, int lines, double width, uint32_t background);
+/* The same for text of several lines, of which `lines` show. One of Enter and Ctrl+Enter leaves it,
+ * and the other starts a line. */
+Entered ui_text_box(Ui *ui, const char *text, int lines, bool enter_leaves, double width,
+                    uint32_t background);
 /* Puts the cursor in the next box, with all of its text selected. */
 void ui_focus_next(Ui *ui);
 bool ui_colour_picker(uint8_t rgb[3], double width);
