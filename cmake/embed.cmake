@@ -1,13 +1,17 @@
 # Run as a script: writes OUTPUT, a C table of the files at PATHS, under NAMES.
-# See src/base/assets.h.
+# See src/base/assets.h. The assembler reads the files, which is far quicker than parsing arrays.
 set(arrays "")
 set(rows "")
 set(index 0)
 foreach(name path IN ZIP_LISTS NAMES PATHS)
-  file(READ "${path}" hex HEX)
-  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
-  string(APPEND arrays "static const unsigned char file${index}[] = {${bytes}0};\n")
-  string(APPEND rows "    {\"${name}\", (const char *)file${index}, sizeof file${index} - 1},\n")
+  set(array embedded_file${index})
+  file(SIZE "${path}" size)
+  string(CONFIGURE [[
+extern const char @array@[];
+__asm__(".pushsection .rodata; @array@: .incbin \"@path@\"; .byte 0; .popsection");
+]] definition @ONLY)
+  string(APPEND arrays "${definition}")
+  string(APPEND rows "    {\"${name}\", ${array}, ${size}},\n")
   math(EXPR index "${index} + 1")
 endforeach()
 file(WRITE "${OUTPUT}"
