@@ -23,7 +23,9 @@ if(FATOU_WERROR)
   list(APPEND host_flags -Werror)
 endif()
 if(FATOU_SANITIZE)
-  list(APPEND host_flags -g1 -fsanitize=${FATOU_SANITIZE} -fno-sanitize-recover=all)
+  # A target with the property UNINSTRUMENTED is compiled as in any other build.
+  set(instrumenting -g1 -fsanitize=${FATOU_SANITIZE} -fno-sanitize-recover=all)
+  list(APPEND host_flags "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:UNINSTRUMENTED>>>:${instrumenting}>")
   add_link_options(-fsanitize=${FATOU_SANITIZE})
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${host_flags}>"

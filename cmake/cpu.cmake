@@ -1,33 +1,32 @@
 # The pixel loops, once for each CPU instruction set and float width, and those of long arithmetic.
 
-function(fatou_cpu_variant name lane_bytes)
-  set(options -Wno-psabi ${ARGN})
+# fatou_cpu_object(TARGET VARIANT LANE_BYTES OPTIONS SOURCE)
+function(fatou_cpu_object target variant lane_bytes options source)
+  add_library(${target} OBJECT src/backend/variants/${source})
+  target_compile_definitions(${target} PRIVATE KERNEL_NAME=${target} LANE_BYTES=${lane_bytes})
+  target_compile_options(${target} PRIVATE -Wno-psabi ${options})
   # The variants share their source. Instrumenting them all would take many minutes to compile, so
-  # only one is, and the tests of exactness run it.
-  if(FATOU_SANITIZE AND NOT name STREQUAL "basic")
-    list(APPEND options -fno-sanitize=all -O1 -g0)
+  # only one is, and the tests of exactness run it. A compiler cache has the others already.
+  if(NOT variant STREQUAL "basic")
+    set_target_properties(${target} PROPERTIES UNINSTRUMENTED ON)
   endif()
+  target_sources(backend PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
 
+function(fatou_cpu_variant name lane_bytes)
   foreach(bits 32 64)
     set(kernel walk_${name}_${bits})
-    add_library(${kernel} OBJECT src/backend/variants/cpu_walk.c)
+    fatou_cpu_object(${kernel} ${name} ${lane_bytes} "${ARGN}" cpu_walk.c)
+    target_compile_definitions(${kernel} PRIVATE REAL_BITS=${bits})
     if(lane_bytes)
       target_sources(${kernel} PRIVATE src/backend/variants/cpu_interpret.c)
       target_compile_definitions(${kernel} PRIVATE INTERPRETER_NAME=interpret_${name}_${bits})
     endif()
-    target_compile_definitions(${kernel} PRIVATE KERNEL_NAME=${kernel} REAL_BITS=${bits}
-                                                 LANE_BYTES=${lane_bytes})
-    target_compile_options(${kernel} PRIVATE ${options})
-    target_sources(backend PRIVATE $<TARGET_OBJECTS:${kernel}>)
   endforeach()
 
   if(lane_bytes)
     # Its arithmetic is exact, so fusing changes nothing but the speed.
-    add_library(pieces_${name} OBJECT src/backend/variants/cpu_piece_run.c)
-    target_compile_definitions(pieces_${name} PRIVATE KERNEL_NAME=pieces_${name}
-                                                      LANE_BYTES=${lane_bytes})
-    target_compile_options(pieces_${name} PRIVATE -ffp-contract=fast ${options})
-    target_sources(backend PRIVATE $<TARGET_OBJECTS:pieces_${name}>)
+    fatou_cpu_object(pieces_${name} ${name} ${lane_bytes} "-ffp-contract=fast;${ARGN}" cpu_piece_run.c)
   endif()
 endfunction()
 
