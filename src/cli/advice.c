@@ -11,7 +11,7 @@ static void on_blank(const Scene *scene, const Formula *formula, char **advice)
 {
     text_append(advice, "every pixel has the same orbit, so the picture is blank");
     if (formula_has_own_test(formula))
-        text_append(advice, "; in a body, c is 0 until it is set, as by c = pixel");
+        text_append(advice, "; a variable of a body, even c, is 0 until it is set");
     if (scene->julia_re)
         return;
     Starts starts = starts_find(scene);

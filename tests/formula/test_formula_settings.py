@@ -75,7 +75,7 @@ def test_a_blank_picture_is_explained_and_the_advice_mends_it(fatou, formula, re
 
 
 @pytest.mark.parametrize("options, advice", [
-    ("--formula=z=0:z=z^2+c,|z|<4", BLANK + "in a body, c is 0 until it is set, as by c = pixel"),
+    ("--formula=z=0:z=z^2+c,|z|<4", BLANK + "a variable of a body, even c, is 0 until it is set"),
     ("--formula=spider --start=1", "fatou: this formula does not use --start"),
     ("--formula=phoenix --p1=1 --p2=1", "fatou: this formula does not use --p2"),
     ("--formula=lambda-fn --fn1=exp --fn2=exp", "fatou: this formula does not use --fn2"),

@@ -64,6 +64,19 @@ def test_steps_are_added_swapped_and_removed(window):
     view.scene(lambda scene: scene["formula"] == "abs(z)^2 + c")
 
 
+def test_a_body_is_no_step_of_a_hybrid(window):
+    view = window(*PLANE, "--formula=z^3+c then z+c", size=SIZE)
+    press_t(view)
+    # Joined to the next step, this would read as a body with the variable "thenz".
+    view.xdotool("type", ":z=z+")
+    view.until(lambda: shows_problem(view))
+    view.xdotool("type", "1")
+    view.click(292, FIRST_ROW + ROW)
+    view.scene(lambda scene: scene["formula"] == ":z=z+1")
+    view.key("ctrl+z")
+    view.scene(lambda scene: scene["formula"] == "z^3+c then z+c")
+
+
 def test_a_parameter_is_dragged_and_keeps_its_digits(window):
     view = window(*PLANE, "--formula=z^2+c+p3*zprev", "--p3=0.10000000000000000000001", size=SIZE)
     open_page(view)

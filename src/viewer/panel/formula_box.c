@@ -66,8 +66,23 @@ static bool replaces_named(const Scene *scene, const char *text)
     return named && scene->formula >= TUNED_FORMULA_COUNT && 2 * strlen(text) < strlen(named->text);
 }
 
+static bool refuses_body(FormulaBox *box)
+{
+    for (int i = 0; i < box->hybrid.count && box->hybrid.count > 1; i++) {
+        if (formula_is_body(box->hybrid.steps[i])) {
+            text_replace(&box->problem,
+                         text_copy("a body cannot be a step of a hybrid; remove the other steps"));
+            box->problem_step = -1;
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool commit(FormulaBox *box, Scene *scene)
 {
+    if (refuses_body(box))
+        return false;
     char *text = hybrid_join(&box->hybrid);
     Scene edited = scene_copy(scene);
     if (replaces_named(scene, text))

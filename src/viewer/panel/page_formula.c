@@ -164,12 +164,12 @@ static void remark(const PanelContext *context, const Formula *formula)
 {
     if (context->model->offers->awaited || !formula_is_blank(formula))
         return;
-    widget_paragraph(context->ui, COLOUR_ACCENT,
-                     formula_has_own_test(formula)
-                         ? "Every pixel has the same orbit. In a body, c is 0 until it is set, as "
-                           "by c = pixel."
-                         : "Every pixel has the same orbit. Try another start: a critical point, "
-                           "or c.");
+    widget_paragraph(
+        context->ui, COLOUR_ACCENT,
+        formula_has_own_test(formula)
+            ? "Every pixel has the same orbit. A variable of a body, even c, is 0 until it is set."
+            : "Every pixel has the same orbit. Try another start: a critical point, "
+              "or c.");
 }
 
 static void gallery(const PanelContext *context)
