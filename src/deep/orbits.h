@@ -14,6 +14,9 @@ typedef enum {
 } OrbitEnd;
 
 #define NO_ORBIT (-1)
+/* Orbits are taken this far at first, and further only if a sample gets there. So in a file nothing
+ * else may depend on their later steps. */
+#define SURE_LENGTH (1U << 16)
 
 typedef struct {
     FloatexpComplex gap; /* z less the nearest critical point */

@@ -11,11 +11,12 @@
 
 static double creep_of(const DeepOrbit *orbit)
 {
+    uint32_t length = orbit->length < SURE_LENGTH ? orbit->length : SURE_LENGTH;
     double lost = 0;
     double most = 0;
     double before_weakest = 0;
     float weakest = INFINITY;
-    for (uint32_t n = orbit->points[0].gains.most < CRITICAL_GAIN; n < orbit->length; n++) {
+    for (uint32_t n = orbit->points[0].gains.most < CRITICAL_GAIN; n < length; n++) {
         float gain = orbit->points[n].gains.most;
         lost -= log2((double)gain);
         if (gain < weakest) {
@@ -27,7 +28,8 @@ static double creep_of(const DeepOrbit *orbit)
         most = larger(most, lost);
     }
     /* The samples that follow it into a cycle have no count. */
-    return orbit->end == END_CYCLE || most > MOST_CREEP ? before_weakest : most;
+    bool cycles = orbit->end == END_CYCLE && orbit->length <= SURE_LENGTH;
+    return cycles || most > MOST_CREEP ? before_weakest : most;
 }
 
 double orbits_creep(const Orbits *orbits)

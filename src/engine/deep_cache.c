@@ -17,7 +17,6 @@
 #define LOOK_AHEAD 16
 #define LIVE_LENGTH_FACTOR 4
 
-#define FIRST_LENGTH (1U << 16)
 #define LENGTH_GROWTH 4
 #define MOST_LENGTH (1U << 26)
 /* Under the automatic limit an orbit has so many steps, and fewer if it has more bits than that. */
@@ -65,7 +64,7 @@ DeepCache *deep_cache_create(Device *device)
 {
     DeepCache *cache = memory_zeroed(1, sizeof *cache);
     cache->device = device;
-    cache->length = FIRST_LENGTH;
+    cache->length = SURE_LENGTH;
     return cache;
 }
 
@@ -146,11 +145,11 @@ static bool make_entry(void *context, const Monitor *monitor, Error *err)
     OrbitGoal goal = entry->goal;
     double bits = (double)orbits_precision(reference->model, reference->least_radius);
     uint32_t most = entry->bounded
-                        ? (uint32_t)(BOUNDED_LENGTH * fmin(BOUNDED_BITS / bits, 1)) + FIRST_LENGTH
+                        ? (uint32_t)(BOUNDED_LENGTH * fmin(BOUNDED_BITS / bits, 1)) + SURE_LENGTH
                         : MOST_LENGTH;
     goal.length = goal.length < most ? goal.length : most;
     goal.most_bytes =
-        goal.length > FIRST_LENGTH ? memory_room().assured / ORBIT_MEMORY_SHARE : SIZE_MAX;
+        goal.length > SURE_LENGTH ? memory_room().assured / ORBIT_MEMORY_SHARE : SIZE_MAX;
     Orbits *orbits = reference->orbits;
     if (!orbits_reach(orbits, &goal, monitor, err))
         return false;
