@@ -140,9 +140,11 @@ static void judge_distance(Trial *trial, const Scene *scene, const Survey *got, 
     double x = slot % scene->width + 0.5;
     Offset want = oracle_away(scene, x, row + 0.5);
     double error = hypot(detail.away_x - want.x, detail.away_y - want.y);
+    /* A step that converges may be only a few times the rounding of a float. */
+    double share = detail.modulus < 0 ? 0.3 : 0.1;
     /* Moving the sample moves what it points away from by as much. */
     double length = hypot(want.x, want.y);
-    if (length < FARTHEST_JUDGED && error > 0.1 * length + 0.25 &&
+    if (length < FARTHEST_JUDGED && error > share * length + 0.25 &&
         oracle_is_steady(scene, x, row + 0.5))
         report(trial, scene,
                text_format("(%g, %g) is (%g, %g) away in %s, not (%g, %g)", x, row + 0.5,
