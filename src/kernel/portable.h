@@ -9,8 +9,8 @@
 
 #ifdef __CUDACC__
 #define KERNEL_FN static __host__ __device__ __forceinline__
-#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define KERNEL_FN static inline /* inlining all of the instrumented loops takes minutes */
+#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(QUICK_TO_COMPILE)
+#define KERNEL_FN static inline /* inlining all of the loops takes minutes */
 #else
 #define KERNEL_FN static inline __attribute__((always_inline))
 #endif

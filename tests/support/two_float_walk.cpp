@@ -1,4 +1,5 @@
 #define REAL_BITS 48
+#define QUICK_TO_COMPILE
 
 extern "C" {
 #include "support/two_float_walk.h"
