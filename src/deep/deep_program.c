@@ -109,7 +109,7 @@ static void write_wide_step(Stages *stages, const Exits *exits, int phase)
     const Form *form = &stages->model->steps[phase].perturbed;
     stage_begin(b, stages->wide[phase]);
     Value due = stages_review(stages, &stages->checkpoint);
-    Quantity registers[FORMULA_MAX_STATES * SHIFTS];
+    Quantity registers[FORMULA_MAX_STATES * SHIFTS] = {0};
     read_registers(stages, registers);
     Value index = rebase(stages, phase, &registers[0]);
     variable_set(b, stages->index, index);

@@ -50,7 +50,7 @@ void orbits_jacobian(const Orbits *orbits, const StepModel *step, const Floatexp
     int count = model->recurrence.moving_count * jacobian_columns(model);
     for (int i = 0; i < count; i += model->recurrence.conformal ? 2 : 1) {
         Expr e = step->jacobian[i];
-        jacobian[i] = model->recurrence.pool.nodes[e].uses & USES_STATE
+        jacobian[i] = kept && (model->recurrence.pool.nodes[e].uses & USES_STATE)
                           ? kept[expr_list_find(&step->kept, e)]
                           : orbits->fixed[expr_list_find(&model->fixed, e)];
     }

@@ -79,7 +79,7 @@ static inline const StepModel *orbit_step(const Model *model, const DeepOrbit *o
     return &model->steps[((uint32_t)orbit->phase + n) % (uint32_t)model->recurrence.phase_count];
 }
 
-/* The entries of a step's Jacobian, from what an orbit has kept of it. */
+/* The entries of a step's Jacobian, from what an orbit has kept of it: NULL for the start. */
 void orbits_jacobian(const Orbits *orbits, const StepModel *step, const FloatexpComplex *kept,
                      FloatexpComplex *jacobian);
 #define MOST_JACOBIAN_ENTRIES (MOST_LINEAR_STATES * (LINEAR_MOST_ROWS + 2))

@@ -58,7 +58,7 @@ static void write_departure(Stages *stages)
     const Recurrence *r = &model->recurrence;
     stage_begin(b, stages->departure);
     Value index = variable_get(b, stages->index);
-    Quantity registers[FORMULA_MAX_STATES * SHIFTS];
+    Quantity registers[FORMULA_MAX_STATES * SHIFTS] = {0};
     Value noise = op_real(b, 0);
     for (int i = 0; i < r->state_count * SHIFTS; i++) {
         Cx value = cx_constant(b, 0, 0);

@@ -23,7 +23,7 @@
 #define SPARE_DOUBLINGS 64
 #define LOOK_AHEAD 16
 /* The table of a shorter orbit is never in the way of the next. */
-#define LONG_ORBIT (RATION_LEAST_STEPS * STAGE_GROWTH)
+#define LONG_ORBIT ((size_t)RATION_LEAST_STEPS * STAGE_GROWTH)
 /* A block of up to this size is kept for a later table, as a GPU is slow to allocate. */
 #define MOST_SPARE_BYTES ((size_t)64 << 20)
 /* A table stays while the next is made if the device has this many times its size free. */

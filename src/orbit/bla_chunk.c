@@ -169,7 +169,7 @@ static bool write_chunks(Writer *writer, unsigned char *blocks, size_t bytes,
         if (blocks)
             writer->sent = writer->made;
     }
-    return !blocks || send_load(writer, &writer->sent);
+    return !writer->sent.chunk.memory || send_load(writer, &writer->sent);
 }
 
 static bool out_of_memory(const TableWriting *writing, Error *err)

@@ -297,7 +297,7 @@ static void prepare_orbit(ReferenceSet *set, int which, const ReferenceGoal *goa
 /* The orbit of 0 has it as its first step. */
 static PlanePoint parameter_of(Orbit of_zero)
 {
-    FloatexpComplex c = of_zero.points[of_zero.length ? 1 : 0];
+    FloatexpComplex c = of_zero.length ? of_zero.points[1] : (FloatexpComplex){0};
     return (PlanePoint){ldexp(c.x, c.exponent), ldexp(c.y, c.exponent)};
 }
 

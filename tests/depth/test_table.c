@@ -45,7 +45,7 @@ static BlaLayout check_upload(const char *place, TableSpec spec, uint32_t length
     HostTable uploaded = make_table(place, spec, length, 2, true);
     assert_same_table(&in_place, &uploaded);
     if (length >= CHUNK_RECORDS)
-        assert_in_range(uploaded.largest_upload, 1, CHUNK_RECORDS * sizeof(PlainPoint64));
+        assert_in_range(uploaded.largest_upload, 1, (size_t)CHUNK_RECORDS * sizeof(PlainPoint64));
     free(in_place.memory);
     free(uploaded.memory);
     return uploaded.result.table.layout;
@@ -60,7 +60,7 @@ static void uploaded_chunks_add_up_to_the_same_table(void **state)
     check_upload(CHAOTIC, single, CHUNK_RECORDS);
     check_upload(CHAOTIC " formula=burning-ship", single, LENGTH);
     BlaLayout two_orbits = check_upload("julia=-1.9,0 re=0.3 im=0 zoom=1e20", single, 2 * LENGTH);
-    assert_true(two_orbits.blas - two_orbits.radii > CHUNK_RECORDS * sizeof(BlaRadius));
+    assert_true(two_orbits.blas - two_orbits.radii > (size_t)CHUNK_RECORDS * sizeof(BlaRadius));
 }
 
 /* Takes the steps one at a time, backwards, for z^2 + c on the real axis. */

@@ -146,7 +146,8 @@ KERNEL_FN void wholes_pack(Whole *to, const Wholes *from, const Packing *packing
 /* Each 16 bytes of the result come from the record of one lane: lanes 0, WIDE_WORDS, and so on. */
 KERNEL_FN Lanes records_side_by_side(const Whole *table, size_t stride, const Whole *records)
 {
-#define PART(k) _mm_loadu_ps((const float *)(table + (size_t)records[(k)*WIDE_WORDS] * stride))
+#define PART(k)                                                                                    \
+    _mm_loadu_ps((const float *)(table + (size_t)records[(size_t)(k)*WIDE_WORDS] * stride))
 #if LANE_BYTES == 64
     __m512 parts = _mm512_castps128_ps512(PART(0));
     parts = _mm512_mask_broadcast_f32x4(parts, 0x00F0, PART(1));

@@ -34,7 +34,7 @@ KERNEL_FN void records_find(Records *records, const Register *source, const Lane
 KERNEL_FN void load(Register *registers, const ByteOp *op, int width, const ProgramTable *table,
                     const LaneSet *live, Records *records)
 {
-    if (records->value != op->records)
+    if (records->value == NO_VALUE || records->value != op->records)
         records_find(records, &registers[op->in[0]], live);
     records->value = op->records;
     const Whole *first = (const Whole *)table->data + op->field;

@@ -198,8 +198,10 @@ static Mask place_vector(Run *run, int v, uint32_t sample)
     const Lattice *lattice = &job->lattice;
     uint32_t square = sample / SQUARE_SAMPLES;
     uint32_t across = squares_across(lattice->width);
-    Wholes x = wholes_of((Whole)(square % across * LATTICE_ALIGNMENT + z_order_x(sample)));
-    Wholes y = wholes_of((Whole)(square / across * LATTICE_ALIGNMENT + z_order_x(sample >> 1)));
+    uint32_t column = square % across * LATTICE_ALIGNMENT + z_order_x(sample);
+    uint32_t row = square / across * LATTICE_ALIGNMENT + z_order_x(sample >> 1);
+    Wholes x = wholes_of((Whole)column);
+    Wholes y = wholes_of((Whole)row);
     Wholes right = x;
     Wholes down = y;
     UNROLL
