@@ -24,6 +24,8 @@ function(fatou_cpu_variant name lane_bytes)
     endif()
   endforeach()
 
+  fatou_cpu_object(stages_${name} ${name} ${lane_bytes} "${ARGN}" cpu_stages.c)
+  target_compile_definitions(stages_${name} PRIVATE REAL_BITS=32)
   if(lane_bytes)
     # Its arithmetic is exact, so fusing changes nothing but the speed.
     fatou_cpu_object(pieces_${name} ${name} ${lane_bytes} "-ffp-contract=fast;${ARGN}" cpu_piece_run.c)

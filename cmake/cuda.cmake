@@ -79,5 +79,6 @@ target_compile_definitions(cuda_backend PRIVATE NVCC_OLDEST_ARCHITECTURE=${oldes
 target_compile_options(cuda_backend PRIVATE -Xcompiler=-Wall,-Wextra -Wno-deprecated-gpu-targets
                                             $<$<BOOL:${FATOU_WERROR}>:-Werror=all-warnings>)
 # The loops say where they fuse a multiplication with an addition, as on the CPU.
-set_source_files_properties(cuda/walk_32.cu cuda/walk_48.cu cuda/walk_64.cu PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(cuda/stages.cu cuda/walk_32.cu cuda/walk_48.cu cuda/walk_64.cu
+                            PROPERTIES COMPILE_OPTIONS
                             "--fmad=false;--ftz=true;--prec-div=false;--prec-sqrt=false")

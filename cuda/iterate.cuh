@@ -5,6 +5,7 @@
 
 extern "C" {
 #include "backend/iterate.h"
+#include "kernel/stages.h"
 }
 
 constexpr unsigned WARP = 32;
@@ -42,3 +43,5 @@ struct WalkKernel {
 const WalkKernel *walk_kernel_32(const Job *job);
 const WalkKernel *walk_kernel_48(const Job *job);
 const WalkKernel *walk_kernel_64(const Job *job);
+/* For any stage but the walks. */
+const WalkKernel *stage_kernel(const Job *job, Stage stage);

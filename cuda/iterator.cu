@@ -4,16 +4,21 @@
 
 #include <algorithm>
 
+struct Loaded {
+    const WalkKernel *kernel;
+    unsigned resident_blocks;
+};
+
 struct Iterator {
     CudaDevice *device;
     Job job;
-    const WalkKernel *kernel;
-    unsigned resident_blocks; /* of `kernel` */
-    TypedKernels *typed;      /* null until a job has a program */
+    Stage stage;
+    Loaded kernels[STAGE_END];
+    TypedKernels *typed; /* null until a job has a program */
     unsigned blocks, threads;
     Pass pass;
     Counter *counters; /* two sets, which jobs use in turn */
-    Buffer slots;
+    Buffer slots, scratch;
     Report *report;
 };
 
@@ -32,6 +37,7 @@ void destroy(Iterator *iterator)
     Device *device = &cuda_enter(&iterator->device->base)->base;
     typed_kernels_destroy(iterator->typed);
     buffer_release(device, &iterator->slots);
+    buffer_release(device, &iterator->scratch);
     cudaFree(iterator->counters);
     cudaFreeHost(iterator->report);
     delete iterator;
@@ -58,53 +64,70 @@ Iterator *create(Device *device, Error *err)
     return iterator;
 }
 
-bool choose_kernel(Iterator *iterator, Error *err)
+const WalkKernel *kernel_for(const Job *job, Stage stage)
 {
-    const Job *job = &iterator->job;
-    const WalkKernel *kernel = job->float_bits == 32   ? walk_kernel_32(job)
-                               : job->float_bits == 64 ? walk_kernel_64(job)
-                                                       : walk_kernel_48(job);
-    if (kernel == iterator->kernel)
+    if (stage != STAGE_WALKS)
+        return stage_kernel(job, stage);
+    return job->float_bits == 32   ? walk_kernel_32(job)
+           : job->float_bits == 64 ? walk_kernel_64(job)
+                                   : walk_kernel_48(job);
+}
+
+bool load_kernel(Iterator *iterator, Error *err)
+{
+    const WalkKernel *kernel = kernel_for(&iterator->job, iterator->stage);
+    Loaded *loaded = &iterator->kernels[iterator->stage];
+    if (kernel == loaded->kernel)
         return true;
     int blocks = 0;
     if (!cuda_ok(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
                      &blocks, kernel->function, static_cast<int>(kernel->threads), 0),
                  "loading a kernel", err))
         return false;
-    iterator->kernel = kernel;
-    iterator->resident_blocks = static_cast<unsigned>(blocks * iterator->device->multiprocessors);
+    *loaded = {kernel, static_cast<unsigned>(blocks * iterator->device->multiprocessors)};
     return true;
 }
 
 bool size_grid(Iterator *iterator, unsigned resident_blocks, unsigned threads, size_t slot_bytes,
                Error *err)
 {
-    unsigned samples = job_sample_count(&iterator->job);
+    unsigned lanes = stage_items(&iterator->job, iterator->stage);
     /* Every counter needs a warp. */
-    iterator->blocks = std::max(std::min(resident_blocks, cuda_blocks(samples, threads)),
+    iterator->blocks = std::max(std::min(resident_blocks, cuda_blocks(lanes, threads)),
                                 cuda_blocks(COUNTERS * WARP, threads));
     iterator->threads = threads;
     if (!buffer_reserve(&iterator->device->base, &iterator->slots, slot_bytes * iterator->blocks,
                         err))
         return false;
-    iterator->pass.tiles = samples / WARP;
+    iterator->pass.tiles = cuda_blocks(lanes, WARP);
     iterator->pass.slots = iterator->slots.data;
     return true;
 }
 
+bool begin_stage(Iterator *iterator, Stage stage, Error *err)
+{
+    iterator->stage = stage;
+    iterator->pass.resuming = false;
+    if (iterator->job.program) {
+        if (!iterator->typed)
+            iterator->typed = typed_kernels_create(iterator->device, err);
+        return iterator->typed != nullptr;
+    }
+    if (!load_kernel(iterator, err))
+        return false;
+    const auto [kernel, resident_blocks] = iterator->kernels[stage];
+    return size_grid(iterator, resident_blocks, kernel->threads, kernel->slot_bytes, err);
+}
+
 bool begin(Iterator *iterator, const Job *job, Error *err)
 {
-    CudaDevice *device = cuda_enter(&iterator->device->base);
+    Device *device = &cuda_enter(&iterator->device->base)->base;
+    if (!buffer_reserve(device, &iterator->scratch, job_handover(job).bytes, err))
+        return false;
     iterator->job = *job;
-    iterator->pass.resuming = false;
+    iterator->job.scratch = static_cast<unsigned char *>(iterator->scratch.data);
     iterator->report->lost = 0;
-    if (job->program && !iterator->typed)
-        iterator->typed = typed_kernels_create(device, err);
-    if (job->program)
-        return iterator->typed != nullptr;
-    return choose_kernel(iterator, err) &&
-           size_grid(iterator, iterator->resident_blocks, iterator->kernel->threads,
-                     iterator->kernel->slot_bytes, err);
+    return begin_stage(iterator, job_stage_from(job, 0), err);
 }
 
 /* It takes a step of its own, so that the wait does not count as iterating. */
@@ -137,24 +160,28 @@ bool step(Iterator *iterator, double budget_ms, Slice *slice, Error *err)
     pass->cycles = static_cast<unsigned>(
         std::clamp(budget_ms, SHORTEST_SLICE_MS, LONGEST_SLICE_MS) * device->kilohertz);
     *iterator->report = {0, 0, iterator->report->lost, 0};
+    const WalkKernel *kernel = iterator->kernels[iterator->stage].kernel;
     bool launched =
         job->program
             ? typed_kernel_launch(iterator->typed, typed, job, *pass, iterator->blocks, err)
-            : cuda_ok(iterator->kernel->launch(job, *pass, iterator->blocks, device->stream),
-                      "iterating", err);
+            : cuda_ok(kernel->launch(job, *pass, iterator->blocks, device->stream), "iterating",
+                      err);
     if (!launched || !cuda_ok(cudaStreamSynchronize(device->stream), "iterating", err))
         return false;
     pass->resuming = true;
 
     Report report = *iterator->report;
-    slice->finished = !report.unfinished;
+    bool done = !report.unfinished && !report.starved;
+    Stage next = job_stage_from(job, iterator->stage + 1);
+    slice->finished = done && next == STAGE_END;
     slice->starved = report.starved != 0;
     slice->lost = report.lost != 0;
     /* The last tiles to be drawn are still being worked on. */
     double in_hand = static_cast<double>(iterator->blocks) * iterator->threads / WARP;
-    slice->progress =
-        slice->finished ? 1 : std::clamp((report.tile - in_hand) / pass->tiles, 0.0, MOST_PROGRESS);
-    return true;
+    slice->progress = job_progress(
+        job, iterator->stage,
+        done ? 1 : std::clamp((report.tile - in_hand) / pass->tiles, 0.0, MOST_PROGRESS));
+    return !done || next == STAGE_END || begin_stage(iterator, next, err);
 }
 
 } // namespace

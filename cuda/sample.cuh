@@ -7,18 +7,16 @@
 constexpr int BATCHES = 4; /* the z after each is kept in registers */
 constexpr int PIECE = BATCHES * BATCH;
 
-struct Sample {
+struct DirectSample {
     Pair z, c;
     Pair checkpoint; /* an earlier z, for Brent's cycle detection */
     int64_t steps;
     uint32_t slot; /* in the Field */
 };
 
-enum class Fate { RUNNING, ESCAPING, INSIDE, UNDECIDED };
-
 /* Goes on in strides until z runs away, or for MOST steps. */
 template <Shape SHAPE, int MOST>
-__device__ void sample_stride(Sample *sample, const KernelParams &params)
+__device__ void sample_stride(DirectSample *sample, const KernelParams &params)
 {
     int steps = 0;
     UNROLL
@@ -28,7 +26,7 @@ __device__ void sample_stride(Sample *sample, const KernelParams &params)
 }
 
 /* For a sample that has run away. */
-__device__ Count sample_count(const Sample &sample, const KernelParams &params)
+__device__ Count sample_count(const DirectSample &sample, const KernelParams &params)
 {
     Real remainder = escape_remainder(&params, escape_log_log(sample.z));
     Count count = sample.steps * COUNT_ONE + static_cast<int32_t>(remainder);
@@ -37,7 +35,7 @@ __device__ Count sample_count(const Sample &sample, const KernelParams &params)
 
 /* Takes the sample at `cell` through its first piece. Returns whether it has to go on. */
 template <Shape SHAPE>
-__device__ bool sample_open(Sample *sample, const KernelParams &params, FieldCell cell)
+__device__ bool sample_open(DirectSample *sample, const KernelParams &params, FieldCell cell)
 {
     Pair position;
     if (!place_samples(&params, cell, &position))
@@ -68,7 +66,7 @@ __device__ bool sample_open(Sample *sample, const KernelParams &params, FieldCel
 /* Computes z after each batch of the next piece. Returns has_returned for any of them, with one
  * comparison for all. */
 template <Shape SHAPE>
-__device__ bool sample_piece(const Sample &sample, const KernelParams &params,
+__device__ bool sample_piece(const DirectSample &sample, const KernelParams &params,
                              Pair (&after)[BATCHES])
 {
     Pair z = sample.z;
@@ -85,7 +83,7 @@ __device__ bool sample_piece(const Sample &sample, const KernelParams &params,
 }
 
 /* Moves the sample through the piece, but not into a batch in which it runs away. */
-__device__ Fate sample_follow(Sample *sample, const Pair (&after)[BATCHES])
+__device__ Fate sample_follow(DirectSample *sample, const Pair (&after)[BATCHES])
 {
     int steps = 0;
 #pragma unroll
@@ -101,7 +99,7 @@ __device__ Fate sample_follow(Sample *sample, const Pair (&after)[BATCHES])
 
 /* Goes on for at most so many pieces. How they are grouped has no bearing on the result. */
 template <Shape SHAPE>
-__device__ Fate sample_advance(Sample *sample, const KernelParams &params, unsigned pieces)
+__device__ Fate sample_advance(DirectSample *sample, const KernelParams &params, unsigned pieces)
 {
     /* It goes past the limit, so that an escape on the very limit is seen. */
     if (sample->steps > params.limit)
@@ -127,7 +125,7 @@ __device__ Fate sample_advance(Sample *sample, const KernelParams &params, unsig
 }
 
 template <Shape SHAPE>
-__device__ void sample_close(Sample *sample, const KernelParams &params, Fate fate)
+__device__ void sample_close(DirectSample *sample, const KernelParams &params, Fate fate)
 {
     Count count = fate == Fate::INSIDE ? COUNT_INSIDE : COUNT_UNDECIDED;
     if (fate == Fate::ESCAPING) {
@@ -136,3 +134,28 @@ __device__ void sample_close(Sample *sample, const KernelParams &params, Fate fa
     }
     params.field.counts[sample->slot] = count;
 }
+
+template <Shape SHAPE>
+struct DirectRules {
+    using Sample = DirectSample;
+    /* More threads pack better. This many have a queue that fits in a block's shared memory. */
+    static constexpr unsigned THREADS = REAL_BITS == 32 ? 512 : 256;
+
+    static __device__ void prepare(const KernelParams &)
+    {
+    }
+    static __device__ bool open(Sample *sample, const KernelParams &params, unsigned tile)
+    {
+        return sample_open<SHAPE>(
+            sample, params,
+            cell_add(sample_cell(&params, tile * WARP), cell_in_square(threadIdx.x % WARP)));
+    }
+    static __device__ Fate advance(Sample *sample, const KernelParams &params, unsigned pieces)
+    {
+        return sample_advance<SHAPE>(sample, params, pieces);
+    }
+    static __device__ void close(Sample *sample, const KernelParams &params, Fate fate)
+    {
+        sample_close<SHAPE>(sample, params, fate);
+    }
+};

@@ -9,45 +9,47 @@ namespace
 {
 
 #include "kernel/walk/walk.h"
+#include "launch.cuh"
 #include "sample.cuh"
-#include "walk_packed.cuh"
-#include "walk_tiled.cuh"
 
-template <void (*FUNCTION)(KernelParams, Pass), unsigned THREADS>
-cudaError_t launch(const Job *job, Pass pass, unsigned blocks, cudaStream_t stream)
-{
-    KernelParams params = kernel_params(job);
-    void *arguments[] = {&params, &pass};
-    return cudaLaunchKernel(reinterpret_cast<const void *>(FUNCTION), blocks, THREADS, arguments, 0,
-                            stream);
-}
+template <Shape SHAPE, bool PERTURBED, bool DETAILS, bool TAIL = false>
+struct SampleWalker {
+    using State = Walk;
 
-template <void (*FUNCTION)(KernelParams, Pass), unsigned THREADS, typename Slots>
-WalkKernel describe()
-{
-    return {reinterpret_cast<const void *>(FUNCTION), THREADS, sizeof(Slots),
-            launch<FUNCTION, THREADS>};
-}
-
-template <Shape SHAPE>
-WalkKernel packed()
-{
-    return describe<packed_kernel<SHAPE>, PACKED_THREADS, Queue>();
-}
+    static __device__ Variant variant(const KernelParams &params)
+    {
+        return TAIL ? tail_variant(!DETAILS, params.map, params.detail)
+                    : Variant{SHAPE, PERTURBED, DETAILS, false};
+    }
+    static __device__ void start(Walk *walk, const KernelParams &params, unsigned number)
+    {
+        walk_start(walk, &params, variant(params), number);
+    }
+    static __device__ WalkState advance(Walk *walk, const KernelParams &params)
+    {
+        return walk_advance(walk, &params, variant(params));
+    }
+    static __device__ void finish(Walk *walk, const KernelParams &params)
+    {
+        walk_finish(walk, &params, variant(params));
+    }
+    static __device__ void copy(Walk *to, const Walk *from)
+    {
+        walk_copy(to, from, {SHAPE, PERTURBED, DETAILS, TAIL});
+    }
+};
 
 const WalkKernel *kernel_for(const Job *job)
 {
-    static const WalkKernel packed_kernels[] = {packed<SHAPE_QUADRATIC>(), packed<SHAPE_POWER>(),
-                                                packed<SHAPE_FOLDED>()};
     if (!job->perturbed && !job->detail.wanted && job_may_overshoot(job))
-        return &packed_kernels[map_shape(job->map)];
+        return packed_for<DirectRules>(map_shape(job->map));
     static const WalkKernel tail_kernels[] = {
-        describe<tiled_kernel<SHAPE_QUADRATIC, true, true, true>, TILED_THREADS, TiledSlots>(),
-        describe<tiled_kernel<SHAPE_QUADRATIC, true, false, true>, TILED_THREADS, TiledSlots>()};
+        tiled<SampleWalker<SHAPE_QUADRATIC, true, true, true>>(),
+        tiled<SampleWalker<SHAPE_QUADRATIC, true, false, true>>()};
     if (job->table.tail)
         return &tail_kernels[tail_is_usual(job)];
 #define DESCRIBE(shape, perturbed, details)                                                        \
-    describe<tiled_kernel<shape, (perturbed) != 0, (details) != 0>, TILED_THREADS, TiledSlots>(),
+    tiled<SampleWalker<shape, (perturbed) != 0, (details) != 0>>(),
     static const WalkKernel tiled_kernels[] = {EACH_VARIANT(DESCRIBE)};
     return &tiled_kernels[variant_number(job)];
 }

@@ -1,87 +1,91 @@
-/* The kernel for direct iteration. Neighbouring samples may differ a hundredfold in their counts,
- * so a warp takes a fresh tile through its first piece only. The samples that outlast it merge the
- * block's queue, and go on from there in rounds, packed into full warps. Included by walk.cuh. */
+/* The kernel for direct iteration and for strays. Neighbouring samples may differ a hundredfold in
+ * their counts, so a warp takes a fresh tile through its first piece only. The samples that outlast
+ * it join the block's queue, and go on from there in rounds, packed into full warps. Rules open,
+ * advance and close a Sample. */
 #pragma once
 
-/* More threads pack better. This many have a queue that fits in a block's shared memory. */
-constexpr unsigned PACKED_THREADS = REAL_BITS == 32 ? 512 : 256;
-/* The queue is filled until it has a sample for every thread, by when each may bring one more. */
-constexpr unsigned QUEUE_CAPACITY = 2 * PACKED_THREADS;
+enum class Fate { RUNNING, ESCAPING, INSIDE, UNDECIDED };
+
 /* In pieces. Rounds grow as the last samples thin out, when there is little to gain by packing. */
 constexpr unsigned SHORTEST_ROUND = 3;
 constexpr unsigned LONGEST_ROUND = 32;
 
+template <typename Rules>
 struct Queue {
-    Sample samples[QUEUE_CAPACITY];
+    /* It is filled until it has a sample for every thread, by when each may bring one more. */
+    static constexpr unsigned CAPACITY = 2 * Rules::THREADS;
+    typename Rules::Sample samples[CAPACITY];
     unsigned end; /* the number that have ever joined */
 };
 
-__device__ void queue_add(Queue *queue, const Sample &sample)
+template <typename Rules>
+__device__ void queue_add(Queue<Rules> *queue, const typename Rules::Sample &sample)
 {
-    queue->samples[atomicAdd(&queue->end, 1) % QUEUE_CAPACITY] = sample;
+    queue->samples[atomicAdd(&queue->end, 1) % Queue<Rules>::CAPACITY] = sample;
 }
 
 /* Called by a whole block. */
-__device__ void queue_copy(Queue *to, const Queue *from, unsigned first, unsigned count)
+template <typename Rules>
+__device__ void queue_copy(Queue<Rules> *to, const Queue<Rules> *from, unsigned first,
+                           unsigned count)
 {
 #pragma unroll 1
-    for (unsigned i = threadIdx.x; i < count; i += PACKED_THREADS)
-        to->samples[i] = from->samples[(first + i) % QUEUE_CAPACITY];
+    for (unsigned i = threadIdx.x; i < count; i += Rules::THREADS)
+        to->samples[i] = from->samples[(first + i) % Queue<Rules>::CAPACITY];
     if (threadIdx.x == 0)
         to->end = count;
 }
 
 /* Opens tiles while the queue, which begins at `first`, is short. Returns false if none is left. */
-template <Shape SHAPE>
-__device__ bool queue_fill(Queue *queue, unsigned first, const KernelParams &params,
+template <typename Rules>
+__device__ bool queue_fill(Queue<Rules> *queue, unsigned first, const KernelParams &params,
                            const Pass &pass, unsigned began)
 {
-    const FieldCell offset = cell_in_square(threadIdx.x % WARP);
     const volatile unsigned *end = &queue->end;
     while (!__any_sync(WHOLE_WARP,
-                       mask_or(*end - first >= PACKED_THREADS, pass_is_over(pass, began)))) {
+                       mask_or(*end - first >= Rules::THREADS, pass_is_over(pass, began)))) {
         unsigned tile;
         if (!pass_draw_tile(pass, &tile))
             return false;
-        Sample sample;
-        if (sample_open<SHAPE>(&sample, params,
-                               cell_add(sample_cell(&params, tile * WARP), offset)))
+        typename Rules::Sample sample;
+        if (Rules::open(&sample, params, tile))
             queue_add(queue, sample);
     }
     return true;
 }
 
-template <Shape SHAPE>
-__global__ void __launch_bounds__(PACKED_THREADS)
+template <typename Rules>
+__global__ void __launch_bounds__(Rules::THREADS)
     packed_kernel(const KernelParams params, const Pass pass)
 {
     const unsigned began = pass_enter(pass);
-    __shared__ Queue queue;
-    Queue *kept = static_cast<Queue *>(pass.slots) + blockIdx.x;
+    __shared__ Queue<Rules> queue;
+    auto *kept = static_cast<Queue<Rules> *>(pass.slots) + blockIdx.x;
     queue_copy(&queue, kept, 0, pass.resuming ? kept->end : 0);
+    Rules::prepare(params);
     __syncthreads();
 
     unsigned first = 0;
     unsigned waiting = 0;
     bool tiles_left = true;
     for (;;) {
-        tiles_left = tiles_left && queue_fill<SHAPE>(&queue, first, params, pass, began);
+        tiles_left = tiles_left && queue_fill(&queue, first, params, pass, began);
         __syncthreads();
         waiting = queue.end - first;
-        Sample sample = queue.samples[(first + threadIdx.x) % QUEUE_CAPACITY];
+        auto sample = queue.samples[(first + threadIdx.x) % Queue<Rules>::CAPACITY];
         if (__syncthreads_or(pass_is_over(pass, began)) || !waiting)
             break;
-        unsigned taken = min(waiting, PACKED_THREADS);
+        unsigned taken = min(waiting, Rules::THREADS);
         first += taken;
         if (threadIdx.x >= taken)
             continue;
-        auto pieces = static_cast<unsigned>(__fdividef(PACKED_THREADS, taken));
+        auto pieces = static_cast<unsigned>(__fdividef(Rules::THREADS, taken));
         Fate fate =
-            sample_advance<SHAPE>(&sample, params, min(max(pieces, SHORTEST_ROUND), LONGEST_ROUND));
+            Rules::advance(&sample, params, min(max(pieces, SHORTEST_ROUND), LONGEST_ROUND));
         if (fate == Fate::RUNNING)
             queue_add(&queue, sample);
         else
-            sample_close<SHAPE>(&sample, params, fate);
+            Rules::close(&sample, params, fate);
     }
     queue_copy(kept, &queue, first, waiting);
     if ((waiting || tiles_left) && threadIdx.x % WARP == 0)

@@ -1,31 +1,30 @@
-/* The kernel for perturbed samples, and for any that must be tested at every step. Neighbours read
- * the same parts of the table, so a warp keeps to one tile until all of its threads are done.
- * Included by walk.cuh. */
+/* The kernel for perturbed samples, for any that must be tested at every step, and for squares.
+ * Neighbours read the same parts of the table, so a warp keeps to one tile until all of its threads
+ * are done. A Walker starts, advances, finishes and copies a thread's State. */
 #pragma once
 
 /* Small blocks fit more closely into the registers of a multiprocessor. */
 constexpr unsigned TILED_THREADS = 128;
 
 /* What a block leaves for the next slice. */
+template <typename Walker>
 struct TiledSlots {
-    Walk walks[TILED_THREADS];
+    typename Walker::State walks[TILED_THREADS];
     WalkState states[TILED_THREADS];
     bool holding[TILED_THREADS / WARP]; /* whether the warp has left any */
 };
 
-template <Shape SHAPE, bool PERTURBED, bool DETAILS, bool TAIL = false>
+template <typename Walker>
 __global__ void __launch_bounds__(TILED_THREADS)
     tiled_kernel(const KernelParams params, const Pass pass)
 {
-    const Variant variant = TAIL ? tail_variant(!DETAILS, params.map, params.detail)
-                                 : Variant{SHAPE, PERTURBED, DETAILS, false};
     const unsigned began = pass_enter(pass);
-    TiledSlots *slots = static_cast<TiledSlots *>(pass.slots) + blockIdx.x;
-    Walk walk;
+    auto *slots = static_cast<TiledSlots<Walker> *>(pass.slots) + blockIdx.x;
+    typename Walker::State walk;
     WalkState state = WALK_DONE;
     bool holding = pass.resuming && slots->holding[threadIdx.x / WARP];
     if (holding) {
-        walk_copy(&walk, &slots->walks[threadIdx.x], variant);
+        Walker::copy(&walk, &slots->walks[threadIdx.x]);
         state = slots->states[threadIdx.x];
     }
     bool exhausted = false;
@@ -35,18 +34,18 @@ __global__ void __launch_bounds__(TILED_THREADS)
             exhausted = !pass_draw_tile(pass, &tile);
             if (exhausted)
                 break;
-            walk_start(&walk, &params, variant, tile * WARP + threadIdx.x % WARP);
+            Walker::start(&walk, params, tile * WARP + threadIdx.x % WARP);
             state = WALK_MORE;
         }
         if (state == WALK_MORE)
-            state = walk_advance(&walk, &params, variant);
+            state = Walker::advance(&walk, params);
         holding = __any_sync(WHOLE_WARP, state != WALK_DONE);
         if (!holding)
-            walk_finish(&walk, &params, variant);
+            Walker::finish(&walk, params);
     } while (!__any_sync(WHOLE_WARP, state == WALK_STARVED || pass_is_over(pass, began)));
 
     if (holding) {
-        walk_copy(&slots->walks[threadIdx.x], &walk, variant);
+        Walker::copy(&slots->walks[threadIdx.x], &walk);
         slots->states[threadIdx.x] = state;
     }
     if (state == WALK_STARVED)

@@ -21,6 +21,7 @@ struct Iterator {
     CpuSlot *slots;
     int slot_count;
     Bytecode *code; /* of the job's program */
+    Buffer scratch;
 };
 
 static void use_program(Iterator *iterator, const Program *program)
@@ -51,29 +52,44 @@ static Iterator *create(Device *device, Error *err)
 static void destroy(Iterator *iterator)
 {
     use_program(iterator, NULL);
+    buffer_release(&iterator->device->base, &iterator->scratch);
     free(iterator->slots);
     free(iterator);
 }
 
-static bool begin(Iterator *iterator, const Job *job, Error *err)
+static void begin_stage(Iterator *iterator, Stage stage)
 {
-    (void)err;
     CpuPass *pass = &iterator->pass;
-    pass->job = *job;
-    use_program(iterator, job->program);
-    pass->sample_count = job_sample_count(job);
+    pass->stage = stage;
+    pass->sample_count = stage_items(&pass->job, stage);
     uint32_t squares = pass->sample_count / SQUARE_SAMPLES / LEAST_CLAIMS_A_THREAD /
                        (uint32_t)iterator->slot_count;
     pass->claim =
         SQUARE_SAMPLES * (squares < MOST_SQUARES_A_CLAIM ? squares + 1 : MOST_SQUARES_A_CLAIM);
+    if (stage_takes_squares(stage)) {
+        pass->sample_count =
+            padded_squares_across(&pass->job) * squares_across(pass->job.lattice.rows);
+        pass->claim = SQUARE_RUN;
+    }
     atomic_store(&pass->next_sample, 0);
-    atomic_store(&pass->starved, false);
-    atomic_store(&pass->lost, false);
     for (int i = 0; i < iterator->slot_count; i++) {
         CpuSlot *slot = &iterator->slots[i];
         slot->walking = false;
         slot->next_sample = slot->end_sample = 0;
     }
+}
+
+static bool begin(Iterator *iterator, const Job *job, Error *err)
+{
+    CpuPass *pass = &iterator->pass;
+    if (!buffer_reserve(&iterator->device->base, &iterator->scratch, job_handover(job).bytes, err))
+        return false;
+    pass->job = *job;
+    pass->job.scratch = iterator->scratch.data;
+    use_program(iterator, job->program);
+    atomic_store(&pass->starved, false);
+    atomic_store(&pass->lost, false);
+    begin_stage(iterator, job_stage_from(job, 0));
     return true;
 }
 
@@ -83,6 +99,8 @@ static void run_slot(void *context, int index)
     const CpuKernels *kernels = iterator->device->kernels;
     bool floats = iterator->pass.job.float_bits == 32;
     CpuKernel *kernel = floats ? kernels->in_floats : kernels->in_doubles;
+    if (iterator->pass.stage != STAGE_WALKS)
+        kernel = kernels->other_stages;
     if (iterator->code)
         kernel = floats ? kernels->typed_in_floats : kernels->typed_in_doubles;
 #ifdef __x86_64__
@@ -112,10 +130,14 @@ static bool step(Iterator *iterator, double budget_ms, Slice *slice, Error *err)
         if (slot->next_sample < slot->end_sample)
             left += slot->end_sample - slot->next_sample;
     }
-    *slice = (Slice){.finished = left == 0,
-                     .starved = atomic_load(&pass->starved),
-                     .lost = atomic_load(&pass->lost),
-                     .progress = left ? 1 - (double)left / pass->sample_count : 1};
+    Stage next = job_stage_from(&pass->job, (int)pass->stage + 1);
+    *slice = (Slice){
+        .finished = left == 0 && next == STAGE_END,
+        .starved = atomic_load(&pass->starved),
+        .lost = atomic_load(&pass->lost),
+        .progress = job_progress(&pass->job, pass->stage, 1 - (double)left / pass->sample_count)};
+    if (left == 0 && next != STAGE_END)
+        begin_stage(iterator, next);
     return true;
 }
 

@@ -25,11 +25,14 @@ static bool has_avx2(void)
 const CpuKernels cpu_kernel_sets[] = {
 #ifdef __x86_64__
     {"AVX-512", has_avx512, walk_avx512_32, walk_avx512_64, interpret_avx512_32,
-     interpret_avx512_64},
-    {"AVX2", has_avx2, walk_avx2_32, walk_avx2_64, interpret_avx2_32, interpret_avx2_64},
-    {"SSE2", always, walk_basic_32, walk_basic_64, interpret_basic_32, interpret_basic_64},
+     interpret_avx512_64, stages_avx512},
+    {"AVX2", has_avx2, walk_avx2_32, walk_avx2_64, interpret_avx2_32, interpret_avx2_64,
+     stages_avx2},
+    {"SSE2", always, walk_basic_32, walk_basic_64, interpret_basic_32, interpret_basic_64,
+     stages_basic},
 #else
-    {"NEON", always, walk_basic_32, walk_basic_64, interpret_basic_32, interpret_basic_64},
+    {"NEON", always, walk_basic_32, walk_basic_64, interpret_basic_32, interpret_basic_64,
+     stages_basic},
 #endif
     {0},
 };
@@ -78,4 +81,4 @@ static void baseline(CpuPass *pass, CpuSlot *slot)
 }
 
 const CpuKernels cpu_baseline_kernels = {
-    "scalar", always, baseline, baseline, interpret_basic_32, interpret_basic_64};
+    "scalar", always, baseline, baseline, interpret_basic_32, interpret_basic_64, stages_scalar};

@@ -1,5 +1,6 @@
 #include "engine/series.h"
 
+#include "kernel/stages.h"
 #include "kernel/walk/map.h"
 
 /* The error may amount to a move by this share of a sample's spacing. */
@@ -75,19 +76,11 @@ static double least_slope(const Sizes *sizes)
     return slope;
 }
 
-/* The distance from the lattice's centre to its farthest corner, and a sample more. */
-static double lattice_radius(const Job *job)
-{
-    double u = 0.5 * job->lattice.width + 1;
-    double v = 0.5 * job->lattice.height + 1;
-    return fmax(hypot(u * job->right.x + v * job->up.x, u * job->right.y + v * job->up.y),
-                hypot(u * job->right.x - v * job->up.x, u * job->right.y - v * job->up.y));
-}
-
 static uint32_t most_steps(const Job *job, uint32_t reference_length)
 {
     Lattice lattice = job->lattice;
-    if (map_shape(job->map) == SHAPE_FOLDED || job->detail.wanted || job->exponent < LEAST_EXPONENT)
+    if (map_shape(job->map) == SHAPE_FOLDED || job->detail.wanted ||
+        job_has_stage(job, STAGE_PATCHES) || job->exponent < LEAST_EXPONENT)
         return 0;
     double products =
         fmin((double)lattice.width * lattice.height / SAMPLES_A_PRODUCT, SERIES_MOST_STEPS);
@@ -189,7 +182,7 @@ SeriesApprox series_for(SeriesCache *cache, const Job *job, SeriesOrbit orbit)
                          .exponent = job->exponent,
                          .most_steps = most_steps(job, orbit.length),
                          .bailout = job->bailout,
-                         .radius = lattice_radius(job),
+                         .radius = job_radius(job),
                          .least_step = job_least_step(job),
                          .parameter = job->parameter,
                          .origin = job->origin,

@@ -108,8 +108,10 @@ typedef struct {
 typedef struct {
     const unsigned char *memory;
     BlaLayout layout;
-    uint32_t start;  /* the point at which pixels begin */
-    bool final;      /* no longer table will come, so a sample at a frontier is undecided */
-    uint32_t tail;   /* the index of the first waypoint; 0 if no orbit is compressed */
-    double c_x, c_y; /* for recomputing the points between waypoints */
+    uint32_t start;    /* the point at which pixels begin */
+    uint32_t zero_end; /* the last point of the orbit of 0, or of its head */
+    bool zero_ended;   /* that is no frontier */
+    bool final;        /* no longer table will come, so a sample at a frontier is undecided */
+    uint32_t tail;     /* the index of the first waypoint; 0 if no orbit is compressed */
+    double c_x, c_y;   /* the reference's c, rounded */
 } BlaTable;

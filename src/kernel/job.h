@@ -58,12 +58,14 @@ typedef struct {
     bool only_lost; /* a program's job: leave out those too whose count is not COUNT_LOST */
 
     SeriesApprox series;
-    BlaTable table; /* if perturbed, like `place` */
+    uint32_t atlas_rings; /* 0 if an atlas would not pay; see kernel/stages.h */
+    BlaTable table;       /* if perturbed, like `place` */
     CardioidPlace place;
     DetailSpec detail;
     Field field;
     /* Unless NULL, a perturbed job notes here what each sample took, in plain steps. */
     uint32_t *efforts;
+    unsigned char *scratch; /* the back end sets this; see kernel/stages.h */
 } Job;
 
 /* The bits of mantissa that a job's number type is good to. */
@@ -79,6 +81,15 @@ static inline double job_least_step(const Job *job)
 {
     return fabs(job->right.x * job->up.y - job->right.y * job->up.x) /
            hypot(hypot(job->right.x, job->right.y), hypot(job->up.x, job->up.y));
+}
+
+/* The distance from the lattice's centre to its farthest corner, and a sample more. */
+static inline double job_radius(const Job *job)
+{
+    double u = 0.5 * job->lattice.width + 1;
+    double v = 0.5 * job->lattice.height + 1;
+    return fmax(hypot(u * job->right.x + v * job->up.x, u * job->right.y + v * job->up.y),
+                hypot(u * job->right.x - v * job->up.x, u * job->right.y - v * job->up.y));
 }
 
 /* Samples are numbered square by square, and in Z order within a square, so that any aligned run of

@@ -98,7 +98,10 @@ static bool add_trees(Build *build, BlaTable *table, const Monitor *monitor, Err
 static bool put_table(Build *build, BlaTable *table, const Monitor *monitor, Error *err)
 {
     const BlaBuildDesc *desc = build->desc;
-    *table = (BlaTable){.c_x = desc->c.x, .c_y = desc->c.y};
+    *table = (BlaTable){.zero_end = desc->orbits[0].length,
+                        .zero_ended = desc->orbits[0].ended,
+                        .c_x = desc->c.x,
+                        .c_y = desc->c.y};
     if (!add_trees(build, table, monitor, err))
         return false;
     int piece_count = set_bounds(build);

@@ -2,20 +2,9 @@
  * the result KERNEL_NAME. */
 #include "backend/cpu_kernels.h"
 
-#include "base/clock.h"
 #include "kernel/walk/walk.h"
 
-/* Reading the clock costs as much as a short piece of work. */
-#define PIECES_BETWEEN_CHECKS 16
-
 _Static_assert(sizeof(Walk) <= CPU_WALK_BYTES, "a slot must hold a walk");
-
-KERNEL_FN bool should_pause(CpuPass *pass, unsigned *pieces)
-{
-    return ++*pieces % PIECES_BETWEEN_CHECKS == 0 &&
-           (clock_ms() >= pass->deadline ||
-            atomic_load_explicit(&pass->starved, memory_order_relaxed));
-}
 
 KERNEL_FN void run(CpuPass *pass, CpuSlot *slot, Variant variant)
 {
@@ -25,7 +14,7 @@ KERNEL_FN void run(CpuPass *pass, CpuSlot *slot, Variant variant)
     bool walking = slot->walking;
     if (walking)
         walk_copy(&walk, kept, variant);
-    for (unsigned pieces = 0; !should_pause(pass, &pieces);) {
+    for (unsigned pieces = 0; !cpu_should_pause(pass, &pieces);) {
         if (!walking) {
             if (!cpu_slot_refill(pass, slot))
                 break;

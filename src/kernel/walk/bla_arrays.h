@@ -22,7 +22,7 @@ typedef BlaColumn64 BlaColumn;
 #endif
 
 typedef struct {
-    uint32_t start;
+    uint32_t start, zero_end;
     bool final, final_tail; /* a table with tails has the second in place of the first */
     uint32_t tail;
     WidePair c;
@@ -48,6 +48,7 @@ static inline BlaArrays bla_arrays(const BlaTable *table)
     if (!memory)
         return arrays;
     arrays.start = table->start;
+    arrays.zero_end = table->zero_end;
     arrays.final = table->final && !table->tail;
     arrays.final_tail = table->final;
     arrays.tail = table->tail;

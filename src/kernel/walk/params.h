@@ -1,7 +1,7 @@
 /* What every pixel loop is passed: a Job in its number type, and where its samples lie. */
 #pragma once
 
-#include "kernel/job.h"
+#include "kernel/stages.h"
 #include "kernel/walk/bla_arrays.h"
 #include "kernel/walk/pair.h"
 
@@ -16,7 +16,8 @@
  * tolerance of exactness. A coarser spacing counts as the second, or slow escapes would pass. */
 #define CYCLE_SHARE (1.0 / 1024)
 #define CYCLE_COARSEST_STEP 1e-2
-#define EXACT_RETURN 0x1p-100 /* far below the rounding of any z of ordinary size */
+#define NEGLIGIBLE_DC 0x1p-110 /* beside any d that the atlas deals with */
+#define EXACT_RETURN 0x1p-100  /* far below the rounding of any z of ordinary size */
 
 /* What a loop is compiled for. A constant, but see tail_variant. */
 typedef struct {
@@ -61,6 +62,10 @@ typedef struct {
         RealPoint terms[SERIES_TERMS];
     } series;
     BlaArrays table;
+    Handover handover;
+    Real square_radius;
+    Real atlas_rings;
+    Real dc_radius, per_dc_radius; /* of the lattice; both 0 if dc is negligible */
     RealPoint from_cusp;
     Real cardioid, bulb; /* the levels of a CardioidPlace, over 2^exponent */
     DetailSpec detail;
@@ -90,6 +95,15 @@ static inline bool job_may_overshoot(const Job *job)
                                      across * job->lattice.width / 2 + down * job->lattice.height;
     return most_c <= OVERSHOOT_MOST_C &&
            job->bailout * job->bailout >= OVERSHOOT_MARGIN * fmax(most_c, 1);
+}
+
+/* From the middle of a square of samples to its farthest corner. */
+static inline double square_radius(const Job *job)
+{
+    PlanePoint right = job->right;
+    PlanePoint up = job->up;
+    return 0.5 * LATTICE_ALIGNMENT *
+           fmax(hypot(right.x + up.x, right.y + up.y), hypot(right.x - up.x, right.y - up.y));
 }
 
 static inline KernelParams kernel_params(const Job *job)
@@ -132,6 +146,12 @@ static inline KernelParams kernel_params(const Job *job)
     for (int k = 0; k < SERIES_TERMS; k++)
         params.series.terms[k] = real_point(job->series.terms[k]);
     params.table = bla_arrays(&job->table);
+    params.handover = job_handover(job);
+    params.square_radius = (Real)square_radius(job);
+    params.atlas_rings = (Real)(int)job->atlas_rings;
+    double dc_radius = job->julia ? 0 : ldexp(job_radius(job), job->exponent);
+    params.dc_radius = (Real)(dc_radius > NEGLIGIBLE_DC ? dc_radius : 0);
+    params.per_dc_radius = (Real)(dc_radius > NEGLIGIBLE_DC ? 1 / dc_radius : 0);
     params.from_cusp.x = (Real)job->place.u;
     params.from_cusp.y = (Real)job->place.y;
     params.cardioid = real_level(job->place.cardioid, job->exponent);
@@ -173,6 +193,29 @@ KERNEL_FN uint32_t cell_slot(const KernelParams *params, FieldCell cell)
     return (uint32_t)(cell.y * params->field.width + cell.x);
 }
 
+/* For so many steps right of the lattice's centre and up from it, in units of 2^exponent. */
+KERNEL_FN Pair lattice_position(const KernelParams *params, Pair steps)
+{
+    Pair offset = pair_scale_add(pair_of(params->right.x, params->right.y), steps.x,
+                                 pair_scale(pair_of(params->up.x, params->up.y), steps.y));
+    return pair_add(offset, pair_of(params->origin.x, params->origin.y));
+}
+
+/* In such steps, for the square that has this cell. */
+KERNEL_FN RealPoint square_middle(const KernelParams *params, FieldCell cell)
+{
+    const Real half = (Real)(0.5 * (LATTICE_ALIGNMENT - 1));
+    RealPoint middle = {(Real)(cell.x & -LATTICE_ALIGNMENT) + half - params->centre.x,
+                        params->centre.y - (Real)(cell.y & -LATTICE_ALIGNMENT) - half};
+    return middle;
+}
+
+KERNEL_FN uint32_t square_number(const KernelParams *params, FieldCell cell)
+{
+    return (uint32_t)cell.y / LATTICE_ALIGNMENT * params->squares_across +
+           (uint32_t)cell.x / LATTICE_ALIGNMENT;
+}
+
 /* Places the lanes' samples, of which `corner` is the first, in units of 2^exponent. Returns the
  * lanes that are to be computed. */
 KERNEL_FN Mask place_samples(const KernelParams *params, FieldCell corner, Pair *position)
@@ -199,9 +242,7 @@ KERNEL_FN Mask place_samples(const KernelParams *params, FieldCell corner, Pair 
             LANE(steps.y, lane) -= (Real)jitter.y;
         }
     }
-    Pair offset = pair_scale_add(pair_of(params->right.x, params->right.y), steps.x,
-                                 pair_scale(pair_of(params->up.x, params->up.y), steps.y));
-    *position = pair_add(offset, pair_of(params->origin.x, params->origin.y));
+    *position = lattice_position(params, steps);
     return present;
 }
 

@@ -11,19 +11,20 @@
  */
 #define PLAIN_EFFORT (BURSTS * BURST_STRETCHES * SAFE_STEPS)
 
-/* The longest BLA from this point that every running lane may take, or 0 for a single step. */
-KERNEL_FN uint32_t choose_bla(const Packet *packet, const BlaArrays *table, int count,
-                              Lanes q_exponent)
+/* The longest of the `count` BLAs from this point that all of `lanes` may take, or 0 for a single
+ * step. */
+KERNEL_FN uint32_t choose_bla(const BlaArrays *table, uint32_t index, int count, Mask lanes,
+                              Lanes q_exponent, float dc_exponent)
 {
     uint32_t chosen = 0;
-    uint32_t low = table->first_blas[packet->index];
+    uint32_t low = table->first_blas[index];
     uint32_t high = low + (uint32_t)count;
-    Mask running = mask_not_empty(packet->outcome.running);
+    Mask running = mask_not_empty(lanes);
     while (low < high) {
         uint32_t middle = (low + high) / 2;
         BlaRadius radius = table->radii[middle];
         bool fits = !mask_but(running, lanes_less(q_exponent, lanes_of(radius.q))) &
-                    (packet->dc_exponent < radius.dc);
+                    (dc_exponent < radius.dc);
         chosen = fits ? middle : chosen;
         low = fits ? middle + 1 : low;
         high = fits ? high : middle;
@@ -155,7 +156,8 @@ KERNEL_FN uint32_t floatexp_step(Packet *packet, OrbitStats *all_stats, const Ke
         all_stats[STATS_RUNNING] = stats_step(stats, params->map, variant.shape, z, square, 0);
     }
     Lanes q_exponent = lanes_exponent(pair_size(q.z)) + q.exponent;
-    uint32_t chosen = choose_bla(packet, &params->table, (int)point.bla_count, q_exponent);
+    uint32_t chosen = choose_bla(&params->table, packet->index, (int)point.bla_count,
+                                 outcome->running, q_exponent, packet->dc_exponent);
     apply_bla(packet, all_stats, params, variant, chosen, q);
     return chosen;
 }

@@ -1,7 +1,7 @@
 /* Plain perturbed steps, for offsets that fit a float without an exponent. */
 #pragma once
 
-#include "kernel/walk/packet.h"
+#include "kernel/walk/handover.h"
 
 /* A burst is so many untested stretches or, failing that, so many tested steps. On a GPU, threads
  * that want to do something else wait for the others' bursts to end. */
@@ -228,6 +228,9 @@ KERNEL_FN void plain_steps(Packet *packet, OrbitStats *all_stats, const KernelPa
 {
     const Pair dc = pair_scale(packet->dc, lanes_of(params->unit));
     for (int burst = 0; burst < BURSTS && packet->plain && packet->outcome.running; burst++) {
+        packet_release_strays(packet, params, variant, dc);
+        if (!packet->outcome.running)
+            break;
         if (untested_steps(packet, all_stats, params, variant, dc))
             continue;
 #ifdef __CUDA_ARCH__

@@ -25,10 +25,12 @@ KERNEL_FN void walk_start(Walk *walk, const KernelParams *params, Variant varian
 {
     if (variant.tail)
         memset(&walk->place, 0, sizeof walk->place);
-    if (variant.perturbed)
+    if (variant.perturbed) {
         packet_start(&walk->packet, walk->all_stats, params, variant, sample_cell(params, sample));
-    else
+        packet_leave_patch(&walk->packet, params, variant);
+    } else {
         direct_start(&walk->direct, walk->all_stats, params, variant, sample_cell(params, sample));
+    }
 }
 
 KERNEL_FN WalkState walk_advance(Walk *walk, const KernelParams *params, Variant variant)
@@ -43,10 +45,12 @@ KERNEL_FN WalkState walk_advance(Walk *walk, const KernelParams *params, Variant
 /* Writes the samples into the Field. */
 KERNEL_FN void walk_finish(Walk *walk, const KernelParams *params, Variant variant)
 {
-    if (variant.perturbed)
+    if (variant.perturbed) {
         packet_finish(&walk->packet, walk->all_stats, params, variant);
-    else
+        packet_mark_finished(&walk->packet, params, variant);
+    } else {
         direct_finish(&walk->direct, walk->all_stats, params, variant);
+    }
 }
 
 /* Copies only what the variant uses, so that the rest takes up no registers. */

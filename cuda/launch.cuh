@@ -1,0 +1,43 @@
+/* Describes the two kinds of kernel to iterate.cu. Included after the headers of kernel/walk, in
+ * their namespace. */
+#pragma once
+
+#include "walk_packed.cuh"
+#include "walk_tiled.cuh"
+
+template <void (*FUNCTION)(KernelParams, Pass), unsigned THREADS>
+cudaError_t launch(const Job *job, Pass pass, unsigned blocks, cudaStream_t stream)
+{
+    KernelParams params = kernel_params(job);
+    void *arguments[] = {&params, &pass};
+    return cudaLaunchKernel(reinterpret_cast<const void *>(FUNCTION), blocks, THREADS, arguments, 0,
+                            stream);
+}
+
+template <void (*FUNCTION)(KernelParams, Pass), unsigned THREADS, typename Slots>
+WalkKernel describe()
+{
+    return {reinterpret_cast<const void *>(FUNCTION), THREADS, sizeof(Slots),
+            launch<FUNCTION, THREADS>};
+}
+
+template <typename Walker>
+WalkKernel tiled()
+{
+    return describe<tiled_kernel<Walker>, TILED_THREADS, TiledSlots<Walker>>();
+}
+
+template <typename Rules>
+WalkKernel packed()
+{
+    return describe<packed_kernel<Rules>, Rules::THREADS, Queue<Rules>>();
+}
+
+template <template <Shape> typename Rules>
+const WalkKernel *packed_for(Shape shape)
+{
+    static const WalkKernel kernels[] = {packed<Rules<SHAPE_QUADRATIC>>(),
+                                         packed<Rules<SHAPE_POWER>>(),
+                                         packed<Rules<SHAPE_FOLDED>>()};
+    return &kernels[shape];
+}
