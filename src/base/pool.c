@@ -99,12 +99,17 @@ int pool_threads(const Pool *pool)
 
 void pool_run(Pool *pool, int count, PoolTask *task, void *context)
 {
+    /* Waking the workers can take longer than a task. */
+    if (count == 1) {
+        task(context, 0);
+        return;
+    }
     pthread_mutex_lock(&pool->lock);
     pool->task = task;
     pool->context = context;
     pool->count = count;
     atomic_store(&pool->next, 0);
-    pool->vacancies = count > 1 ? pool->worker_count : 0;
+    pool->vacancies = pool->worker_count;
     pthread_cond_broadcast(&pool->posted);
     pthread_mutex_unlock(&pool->lock);
 

@@ -70,7 +70,7 @@ typedef struct {
     const TableWriting *writing;
     Chunk table;
     Load made;
-    Load sent; /* none if it has no memory */
+    Load sent; /* none if it has no pieces */
     bool failed;
     Error *err;
 } Writer;
@@ -144,15 +144,21 @@ static bool send_load(Writer *writer, Load *load)
     return true;
 }
 
-/* Task 0 uploads the last chunk, and the others make this one. */
+static int upload_tasks(const Writer *writer)
+{
+    return writer->sent.end > writer->sent.first;
+}
+
+/* The first task uploads the last chunk, if there is one, and the others make this one. */
 static void run_task(void *context, int task)
 {
     Writer *writer = context;
     const TableWriting *writing = writer->writing;
-    if (task > 0)
-        writing->put_piece(writing->context, writer->made.chunk, writer->made.first + task - 1);
-    else if (writer->sent.chunk.memory)
+    int piece = writer->made.first + task - upload_tasks(writer);
+    if (task == 0 && upload_tasks(writer))
         writer->failed = !send_load(writer, &writer->sent);
+    else
+        writing->put_piece(writing->context, writer->made.chunk, piece);
 }
 
 /* `blocks` is NULL, or has room for two chunks of `bytes`, which take turns. */
@@ -163,7 +169,7 @@ static bool write_chunks(Writer *writer, unsigned char *blocks, size_t bytes,
     for (int first = 0; first < writing->piece_count; first += CHUNK_PIECES) {
         size_t turn = (size_t)first / CHUNK_PIECES % 2;
         writer->made = open_load(writer, first, blocks ? blocks + turn * bytes : NULL);
-        pool_run(writing->pool, writer->made.end - first + 1, run_task, writer);
+        pool_run(writing->pool, writer->made.end - first + upload_tasks(writer), run_task, writer);
         if (writer->failed || !monitor_report(monitor, "BLA table", 1, writer->err))
             return false;
         if (blocks)
