@@ -59,6 +59,14 @@ static void say(const char *text)
     terminal_say("%s", text);
 }
 
+static bool is_first_start(void)
+{
+    char *path = last_view_path();
+    bool first = !infile_exists(path);
+    free(path);
+    return first;
+}
+
 static void remark_on(Viewer *viewer, const Error *remark, const char *outcome)
 {
     if (remark->kind == ERROR_NONE)
@@ -84,6 +92,7 @@ static bool explore(const Invocation *invocation, const Scene *scene, const Erro
         .library = invocation->library,
         .resumable = true,
         .resumable_at_once = invocation->scene_given && !invocation->needs_entry,
+        .first_start = is_first_start(),
         .log = say,
     };
     Viewer *viewer = desc.device ? viewer_create(&desc, err) : NULL;
@@ -91,7 +100,8 @@ static bool explore(const Invocation *invocation, const Scene *scene, const Erro
     if (ok) {
         remark_on(viewer, &passed_over, "using the CPU");
         remark_on(viewer, unresumed, "starting afresh");
-        if (!invocation->scene_given && !invocation_value(invocation, "resume"))
+        if (!desc.first_start && !invocation->scene_given &&
+            !invocation_value(invocation, "resume"))
             viewer_show(viewer,
                         "Hold the right button to fly. J leads to the Mandelbrot set, and F1 "
                         "lists every control.");

@@ -260,6 +260,7 @@ static void escape(Viewer *viewer)
     } else if (viewer->arrangement.help) {
         viewer->arrangement.help = false;
     } else {
+        viewer->arrangement.hint = false;
         ui_blur(viewer->panel.ui);
         forget_typing(viewer);
         future_cancel(&viewer->search.future);
@@ -302,6 +303,13 @@ static bool apply_steering(Viewer *viewer, const Action *action)
         break;
     case ACTION_LET_GO:
         camera_let_go(&navigator->camera);
+        break;
+    case ACTION_CENTRE:
+        camera_close_in(&navigator->camera, action->aim.at, action->amount);
+        break;
+    case ACTION_BOX:
+        camera_fit(&navigator->camera, action->offset, action->aim.at,
+                   (double)scene->width / scene->height);
         break;
     case ACTION_AUTOPILOT:
         toggle_autopilot(viewer, action->aim);

@@ -12,6 +12,7 @@
 #define TITLE_EVERY_MS 250    /* since desktops redraw a title slowly */
 #define LOOK_EVERY_MS 300     /* since the autopilot copies the whole picture off the device */
 #define EARLY_SHARE 0.8       /* of a refresh: when to wake, so as not to miss the next */
+#define HINT_DOUBLINGS 3      /* whoever has zoomed this far knows how to move */
 #define INSET_SAMPLES 4       /* enough for so small a picture */
 
 static void study_picture(Viewer *viewer)
@@ -47,6 +48,9 @@ static void move(Viewer *viewer, double seconds)
     }
     navigator_advance(navigator, seconds,
                       navigator->piloting ? viewport_blur(&viewer->viewports.view) : 1);
+    if (viewer->arrangement.hint &&
+        fabs(view_log2_zoom(&navigator->scene) - viewer->first_log2_zoom) > HINT_DOUBLINGS)
+        viewer->arrangement.hint = false;
 }
 
 static bool moving_or_held(const Viewer *viewer)
@@ -148,6 +152,7 @@ static void draw(Viewer *viewer, double engine_ms)
     PanelModel model = {
         .layout = viewer_layout(viewer),
         .aim = viewer_aim(viewer),
+        .box_start = viewer->input.boxing ? &viewer->input.box_start : NULL,
         .navigator = &viewer->navigator,
         .inset = &viewer->inset,
         .viewports = &viewer->viewports,

@@ -17,6 +17,7 @@ struct Viewer {
     Input input;
     Panel panel;
     Arrangement arrangement;
+    double first_log2_zoom;
     Actions actions; /* given, and not yet applied */
 
     Navigator navigator;

@@ -23,7 +23,8 @@ Viewer *viewer_create(const ViewerDesc *desc, Error *err)
     viewer->viewports.precision = desc->precision;
     viewer->messages.log = desc->log;
     viewer->opener = (Opener){.library = desc->library, .messages = &viewer->messages};
-    viewer->arrangement = (Arrangement){.panel = true, .inset = true};
+    viewer->arrangement = (Arrangement){.panel = true, .inset = true, .hint = desc->first_start};
+    viewer->first_log2_zoom = view_log2_zoom(desc->scene);
     if (!start(viewer, desc, err)) {
         viewer_destroy(viewer);
         return NULL;

@@ -13,6 +13,7 @@ typedef struct {
     const char *library;    /* searched for the files that an opened one names; may be NULL */
     bool resumable;         /* keep the last view for --resume, once it has changed */
     bool resumable_at_once; /* the first view is worth keeping too */
+    bool first_start;       /* say how to move, until the user has zoomed a good way */
     void (*log)(const char *text); /* hears the messages that the window shows; may be NULL */
 } ViewerDesc;
 

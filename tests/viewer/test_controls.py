@@ -80,6 +80,42 @@ def test_the_pointer_zooms_drags_and_rotates(window):
     view.scene(lambda scene: scene["rotate"] == approx(-90, abs=1))
 
 
+def test_a_double_click_centres_and_a_box_fills_the_window(window):
+    view = window(*PLANE)
+    view.key("Tab")
+    start = view.sized(400, 200)
+    view.rest()
+    view.xdotool(*view.to(330, 40), "click", "--repeat", 2, "--delay", 1, 1)
+    near = view.scene(lambda scene: zoom(scene) == approx(8))
+    assert centred(*view.place(start, 330, 40))(near)
+
+    view.xdotool("mousedown", 2, *view.to(300, 60), "key", "Escape", "mouseup", 2)
+    view.xdotool("click", 2)  # too small a box
+    view.xdotool("keydown", "shift", "mousedown", 1, *view.to(260, 100), "mouseup", 1,
+                 "keyup", "shift")
+    tall = view.scene(lambda scene: zoom(scene) == approx(40))
+    assert centred(*view.place(near, 280, 80))(tall)
+    view.xdotool("mousedown", 2, *view.to(360, 90), "mouseup", 2)
+    wide = view.scene(lambda scene: zoom(scene) == approx(160))
+    assert centred(*view.place(tall, 310, 95))(wide)
+
+
+def test_the_first_start_says_how_to_move_until_the_user_has(window):
+    def hinted(view):
+        return max(view.screenshot().getpixel((700, 330))) < 60
+
+    white = (*PLANE, "--palette=#ffffff", "--inside-colour=#ffffff", "--relief=0")
+    view = window(*white, size=(720, 450))
+    view.rest()
+    assert hinted(view)
+    view.key(*["minus"] * 7)
+    view.until(lambda: not hinted(view))
+    view.quit()
+    view = window(*white, size=(720, 450))
+    view.rest()
+    assert not hinted(view)
+
+
 @pytest.mark.parametrize("hold, release", [(("mousedown", 3), ("mouseup", 3)),
                                            (("keydown", "space"), ("keyup", "space"))])
 def test_holding_flies_towards_the_pointer_and_with_shift_away(window, hold, release):

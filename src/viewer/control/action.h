@@ -15,6 +15,8 @@ typedef enum {
     ACTION_DRAG, /* from `offset` to `aim` */
     ACTION_TURN, /* likewise */
     ACTION_LET_GO,
+    ACTION_CENTRE, /* on `aim`, and zoom in by `amount` doublings */
+    ACTION_BOX,    /* zoom into the one with corners at `offset` and `aim` */
     ACTION_AUTOPILOT,
     ACTION_STOP_AUTOPILOT,
     ACTION_STOP_GLIDE,

@@ -6,11 +6,13 @@
 
 /* Of one key press or notch of the wheel: small enough to keep one's bearings. */
 #define STEP_DOUBLINGS 0.5
+#define DOUBLE_CLICK_DOUBLINGS 2
 #define STEP_DISTANCE 0.25 /* half-heights */
 
 #define CTRL GLFW_MOD_CONTROL
 #define SHIFT GLFW_MOD_SHIFT
 #define LEFT_BUTTON (TRIGGER_BUTTON + GLFW_MOUSE_BUTTON_LEFT)
+#define MIDDLE_BUTTON (TRIGGER_BUTTON + GLFW_MOUSE_BUTTON_MIDDLE)
 #define RIGHT_BUTTON (TRIGGER_BUTTON + GLFW_MOUSE_BUTTON_RIGHT)
 
 /* clang-format off */
@@ -22,6 +24,11 @@ const Control controls[] = {
      .action = {ACTION_ZOOM, .amount = STEP_DOUBLINGS}},
     {"Move", "Drag", "Pan; a click pins or frees the inset", LEFT_BUTTON,
      .action.kind = ACTION_DRAG},
+    {"Move", "Double-click", "Centre that point and zoom in", TRIGGER_DOUBLE_CLICK,
+     .action = {ACTION_CENTRE, .amount = DOUBLE_CLICK_DOUBLINGS}},
+    {"Move", "Shift+drag, middle drag", "Zoom into a box", LEFT_BUTTON, SHIFT,
+     .action.kind = ACTION_BOX},
+    {.trigger = MIDDLE_BUTTON, .action.kind = ACTION_BOX},
     {"Move", "Ctrl+drag", "Rotate", LEFT_BUTTON, CTRL, .action.kind = ACTION_TURN},
     {"Move", "Arrows", "Pan", GLFW_KEY_LEFT,
      .action = {ACTION_PAN, .offset = {-1, 0}, .amount = STEP_DISTANCE}, .repeats = true},

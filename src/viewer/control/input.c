@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 
-#define REPEAT_SHARE 0.25 /* of a key's step, for each repeat, since they come so fast */
-#define CLICK_PIXELS 4    /* a drag shorter than this is a click by an unsteady hand */
+#define REPEAT_SHARE 0.25   /* of a key's step, for each repeat, since they come so fast */
+#define CLICK_PIXELS 4      /* a drag shorter than this is a click by an unsteady hand */
+#define DOUBLE_CLICK_MS 450 /* from the end of one click to the end of the next */
+#define LEAST_BOX 8         /* units across; a smaller one is a slip of the hand */
 #define NOWHERE ((Spot){-1e4, -1e4})
 
 /* What one call of input_gather works with. */
@@ -59,11 +61,17 @@ static void press(const Gathering *now, const Control *control, double strength)
     Action action = control ? control->action : (Action){0};
     if (action.kind != ACTION_AUTOPILOT)
         give(now, ACTION_STOP_AUTOPILOT);
-    if (is_held(action.kind) || action.kind == ACTION_ZOOM || action.kind == ACTION_PAN)
+    if (is_held(action.kind) || action.kind == ACTION_ZOOM || action.kind == ACTION_PAN ||
+        action.kind == ACTION_BOX)
         give(now, ACTION_STOP_GLIDE);
+    if (action.kind == ACTION_ESCAPE)
+        input->boxing = false;
 
     if (action.kind == ACTION_FLY) {
         input->flights++;
+    } else if (action.kind == ACTION_BOX) {
+        input->boxing = true;
+        input->box_start = pointer_offset(input, now->layout);
     } else if (is_held(action.kind)) {
         input->drag = action.kind;
         input->dragged = 0;
@@ -75,16 +83,45 @@ static void press(const Gathering *now, const Control *control, double strength)
     }
 }
 
-static void release(const Gathering *now, const Control **held)
+static void end_box(const Gathering *now)
+{
+    Input *input = now->input;
+    Offset end = pointer_offset(input, now->layout);
+    double across =
+        offset_length(offset_subtract(end, input->box_start)) * now->layout->screen.height / 2;
+    if (input->boxing && across >= LEAST_BOX)
+        actions_push(now->actions,
+                     (Action){ACTION_BOX, .aim = {end, true}, .offset = input->box_start});
+    input->boxing = false;
+}
+
+static void click(const Gathering *now, const Event *event)
+{
+    Input *input = now->input;
+    const Event *first = &input->click;
+    bool second =
+        first->kind == EVENT_BUTTON && event->ms - first->ms < DOUBLE_CLICK_MS &&
+        hypot(input->x - first->x, input->y - first->y) < CLICK_PIXELS * now->layout->scale;
+    /* The second click of a pair undoes the first one's pinning. */
+    give(now, ACTION_PIN_INSET);
+    if (second)
+        press(now, controls_find(TRIGGER_DOUBLE_CLICK, 0), 1);
+    input->click =
+        second ? (Event){0} : (Event){EVENT_BUTTON, .x = input->x, .y = input->y, .ms = event->ms};
+}
+
+static void release(const Gathering *now, const Control **held, const Event *event)
 {
     Input *input = now->input;
     ActionKind kind = *held ? (*held)->action.kind : ACTION_NONE;
     *held = NULL;
     if (kind == ACTION_FLY) {
         input->flights--;
+    } else if (kind == ACTION_BOX) {
+        end_box(now);
     } else if (is_held(kind)) {
         if (input->drag == ACTION_DRAG && input->dragged < CLICK_PIXELS)
-            give(now, ACTION_PIN_INSET);
+            click(now, event);
         input->drag = ACTION_NONE;
         give(now, ACTION_LET_GO);
     }
@@ -106,7 +143,7 @@ static bool on_key(const Gathering *now, const Event *event)
         ui_key(input->ui, event->code, event->action, event->modifiers);
 
     if (!down && input->held_key && input->held_key->trigger == event->code)
-        release(now, &input->held_key);
+        release(now, &input->held_key, event);
     if (!down || typing || modifier)
         return typing;
     const Control *control = controls_find(event->code, event->modifiers);
@@ -126,7 +163,7 @@ static bool on_button(const Gathering *now, const Event *event)
         return false;
     unsigned bit = 1U << event->code;
     const Control **held = &input->button_controls[event->code];
-    release(now, held);
+    release(now, held, event);
     if (event->action == GLFW_RELEASE) {
         bool panels = input->panel_buttons & bit;
         input->buttons_down &= ~bit;

@@ -22,6 +22,10 @@ typedef struct {
     int flights;     /* how many controls that fly are held */
     ActionKind drag; /* what a move of the pointer gives */
     double dragged;  /* pixels since the button went down */
+
+    bool boxing;      /* a box is being dragged out, */
+    Offset box_start; /* from this corner to the pointer */
+    Event click;      /* the end of a click that a second may follow; zeroed if there is none */
 } Input;
 
 /* Takes a frame's share of the events, and returns whether there were any. */

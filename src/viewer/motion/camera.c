@@ -13,6 +13,7 @@
 #define COAST_SECONDS 0.1     /* a drag goes on as far as it would have in this time */
 #define SLOWEST_COAST 0.5     /* half-heights a second; a slower drag is placing, not throwing */
 #define FASTEST_COAST 6.0     /* so that a flick does not lose the place */
+#define LEAST_FIT 0.1         /* doublings, for a box as large as the picture */
 #define WIDEST_LOG2_ZOOM (-4) /* the set is then still easy to see */
 
 void camera_zoom(Camera *camera, Offset about, double doublings)
@@ -24,6 +25,21 @@ void camera_zoom(Camera *camera, Offset about, double doublings)
 void camera_pan(Camera *camera, Offset by)
 {
     camera->pan_left = offset_add(camera->pan_left, by);
+}
+
+void camera_close_in(Camera *camera, Offset point, double doublings)
+{
+    /* Together, the pan and the zoom are a zoom about the one point that they leave in place. */
+    camera->zoom_aim = offset_scale(point, 1 / (1 - exp2(-doublings)));
+    camera->zoom_left = doublings;
+    camera->pan_left = (Offset){0, 0};
+}
+
+void camera_fit(Camera *camera, Offset corner, Offset opposite, double aspect)
+{
+    Offset size = offset_subtract(opposite, corner);
+    double share = fmax(fabs(size.x) / aspect, fabs(size.y)) / 2;
+    camera_close_in(camera, offset_mix(corner, opposite, 0.5), fmax(LEAST_FIT, -log2(share)));
 }
 
 void camera_hold(Camera *camera)

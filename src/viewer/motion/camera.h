@@ -24,6 +24,11 @@ typedef struct {
 /* These two start a short animation, and add up. */
 void camera_zoom(Camera *camera, Offset about, double doublings);
 void camera_pan(Camera *camera, Offset by);
+/* Brings `point` to the centre while it zooms in, in place of any steps under way. */
+void camera_close_in(Camera *camera, Offset point, double doublings);
+/* The same, so that the box with these corners just fits a picture `aspect` times as wide as high.
+ */
+void camera_fit(Camera *camera, Offset corner, Offset opposite, double aspect);
 
 /* While held, the picture follows the pointer exactly. Let go, it coasts a little. */
 void camera_hold(Camera *camera);

@@ -7,7 +7,7 @@
 
 #define CLOSE_WIDTH 60
 #define HELP_WIDTH 480
-#define KEYS_WIDTH 150
+#define KEYS_WIDTH 164
 #define LINE_HEIGHT 14
 #define LIST_WIDTH 420
 #define LIST_HEIGHT 420

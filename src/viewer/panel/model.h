@@ -17,6 +17,7 @@
 typedef struct {
     Layout layout;
     Aim aim;
+    const Offset *box_start; /* of a box that is being dragged out to the aim, or NULL */
     const Navigator *navigator;
     const Inset *inset;
     const Viewports *viewports;

@@ -70,6 +70,18 @@ void overlay_inset(const PanelContext *context)
         actions_push(context->actions, (Action){.kind = ACTION_SWAP_INSET});
 }
 
+void overlay_box(const PanelContext *context)
+{
+    const PanelModel *model = context->model;
+    Spot from = layout_place(model->layout.screen, *model->box_start);
+    Spot to = layout_place(model->layout.screen, model->aim.at);
+    Box box = {fmin(from.x, to.x), fmin(from.y, to.y), fabs(to.x - from.x), fabs(to.y - from.y)};
+    ui_fill(context->ui, box, 0, COLOUR_WELL_HOVERED);
+    ui_outline(context->ui, (Box){box.x - 1, box.y - 1, box.width + 2, box.height + 2}, 0, 4,
+               COLOUR_SHADE);
+    ui_outline(context->ui, box, 0, 2, COLOUR_ACCENT);
+}
+
 static bool before_deadline(void *deadline_ms, const char *stage, double fraction)
 {
     (void)stage;

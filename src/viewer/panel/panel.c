@@ -113,6 +113,8 @@ bool panel_draw(Panel *panel, const UiFrame *frame, const PanelModel *model, Act
     ui_begin_frame(panel->ui, frame);
     if (layout_shows_page(layout, PAGE_EXPORT))
         page_export_guide(&context, &panel->export);
+    if (model->box_start)
+        overlay_box(&context);
     if (layout->inset_shown)
         overlay_inset(&context);
     if (layout->wanted.panel) {

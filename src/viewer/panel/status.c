@@ -11,6 +11,9 @@
 #define BAR_WIDTH 56
 #define NEWS_WIDTH 520
 #define NEWS_PADDING 9
+#define HINT_WIDTH 336
+#define HINT_KEYS_WIDTH 140
+#define HINT_LINE 21
 #define PLAIN_ZOOM_POWER 5 /* of ten; a longer number is easier to read with an exponent */
 
 char *status_zoom_text(const Scene *scene)
@@ -119,6 +122,37 @@ static void note_progress(Ui *ui, Box *room, const Future *future, char *text)
     free(text);
 }
 
+/* Like a note, it takes its height from the bottom of `room`. It keeps to the lower half. */
+static void hint(Ui *ui, Box *room)
+{
+    static const char *const lines[][2] = {
+        {"Drag", "to pan"},
+        {"Wheel, double-click", "to zoom"},
+        {"Shift+drag", "to zoom into a box"},
+        {"Hold right button", "to fly"},
+        {"J", "Julia set or Mandelbrot set"},
+        {"F1", "for every control"},
+    };
+    double height = (COUNT_OF(lines) + 1) * HINT_LINE + GAP + 2 * NEWS_PADDING;
+    if (room->width < HINT_WIDTH || room->height < 2 * height)
+        return;
+    Box plate = {floor(room->x + room->width - HINT_WIDTH), floor(room->y + room->height - height),
+                 HINT_WIDTH, height};
+    widget_plate(ui, plate, CARD_RADIUS);
+    Box line = {plate.x + PADDING, plate.y + NEWS_PADDING, HINT_WIDTH - 2 * PADDING, HINT_LINE};
+    widget_text(ui, line, 0, FONT_BOLD, COLOUR_ACCENT, "How to move");
+    widget_text(ui, line, 1, FONT_SMALL, COLOUR_FAINT, "Esc hides this");
+    line.y += GAP;
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        line.y += HINT_LINE;
+        widget_text(ui, line, 0, FONT_BODY, COLOUR_TEXT, lines[i][0]);
+        widget_text(
+            ui, (Box){line.x + HINT_KEYS_WIDTH, line.y, line.width - HINT_KEYS_WIDTH, HINT_LINE}, 0,
+            FONT_BODY, COLOUR_DIM, lines[i][1]);
+    }
+    room->height -= height + GAP;
+}
+
 void status_draw_news(const PanelContext *context)
 {
     Ui *ui = context->ui;
@@ -127,6 +161,10 @@ void status_draw_news(const PanelContext *context)
         room = (Box){MARGIN, MARGIN, room.x + room.width - MARGIN, room.height};
     if (context->model->layout.wanted.panel)
         room.height -= LINE_HEIGHT + GAP;
+    if (context->model->layout.wanted.hint &&
+        layout_shows_page(&context->model->layout, PAGE_VIEW) &&
+        !context->model->layout.wanted.help && !context->model->chooser->title)
+        hint(ui, &room);
     ui_raise(ui);
     const Future *search = &context->model->search->future,
                  *export = &context->model->exports->future;

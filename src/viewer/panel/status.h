@@ -8,5 +8,5 @@ char *status_zoom_text(const Scene *scene);
 char *status_title(const PanelModel *model);
 
 void status_draw_line(const PanelContext *context);
-/* The progress of background work, and the messages. */
+/* The progress of background work, the messages, and the hint on how to move. */
 void status_draw_news(const PanelContext *context);

@@ -1,5 +1,6 @@
 #include "viewer/screen/events.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "viewer/screen/desktop.h"
 
@@ -74,7 +75,8 @@ static void on_text(GLFWwindow *handle, unsigned code_point)
 
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
 {
-    push(handle, (Event){EVENT_BUTTON, .code = button, .action = action, .modifiers = modifiers});
+    push(handle, (Event){EVENT_BUTTON, .code = button, .action = action, .modifiers = modifiers,
+                         .ms = clock_ms()});
 }
 
 static void on_move(GLFWwindow *handle, double x, double y)

@@ -27,6 +27,7 @@ typedef struct {
     int action; /* GLFW_PRESS, GLFW_REPEAT or GLFW_RELEASE; gaining the focus is a press */
     int modifiers;
     double x, y; /* from the top left; of a scroll, its amount */
+    double ms;   /* when a button's event arrived */
     char *path;  /* of a drop; whoever takes the event frees it */
 } Event;
 

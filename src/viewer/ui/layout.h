@@ -9,6 +9,7 @@ typedef enum { PAGE_VIEW, PAGE_FORMULA, PAGE_COLOUR, PAGE_PLACES, PAGE_EXPORT, P
 /* What the user has asked to see. */
 typedef struct {
     bool panel, inset, orbit, help;
+    bool hint; /* on how to move, for a newcomer */
     Page page;
 } Arrangement;
 
