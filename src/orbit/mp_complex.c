@@ -49,17 +49,6 @@ void mp_complex_cancel(MpComplex *value, const MpComplex *slope)
     mp_complex_clear(&scratch);
 }
 
-int64_t mp_bit_field(mpz_srcptr whole, long first, int count)
-{
-    uint64_t field = 0;
-    for (long bit = first > 0 ? first : 0; bit < first + count;) {
-        long skipped = bit % GMP_NUMB_BITS;
-        field |= (uint64_t)(mpz_getlimbn(whole, bit / GMP_NUMB_BITS) >> skipped) << (bit - first);
-        bit += GMP_NUMB_BITS - skipped;
-    }
-    return (int64_t)(field & (((uint64_t)1 << count) - 1));
-}
-
 static mpfr_exp_t larger_exponent(mpfr_srcptr x, mpfr_exp_t other)
 {
     return mpfr_regular_p(x) && mpfr_get_exp(x) > other ? mpfr_get_exp(x) : other;

@@ -26,7 +26,15 @@ mpfr_exp_t mp_complex_exponent(const MpComplex *z);
 double mp_complex_log2_abs(const MpComplex *z);
 
 /* So many bits of |whole|, fewer than 64, from `first` up. That may be negative. */
-int64_t mp_bit_field(mpz_srcptr whole, long first, int count);
+static inline int64_t mp_bit_field(mpz_srcptr whole, long first, int count)
+{
+    _Static_assert(GMP_NUMB_BITS == 64, "a field lies within two limbs");
+    mp_size_t limb = first >> 6;
+    int skipped = (int)(first & 63);
+    uint64_t field = mpz_getlimbn(whole, limb) >> skipped;
+    field |= mpz_getlimbn(whole, limb + 1) << 1 << (63 - skipped);
+    return (int64_t)(field & (((uint64_t)1 << count) - 1));
+}
 
 /* x / 2^exponent */
 double mp_mantissa(mpfr_srcptr x, mpfr_exp_t exponent);
