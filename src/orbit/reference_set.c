@@ -337,7 +337,7 @@ bool reference_set_reach(ReferenceSet *set, const ReferenceGoal *goal, const Tab
                          .orbits = orbits.heads,
                          .orbit_count = set->reference_count,
                          .tails = orbits.tails,
-                         .c = parameter_of(orbits.heads[OF_ZERO]),
+                         .c = parameter_of(reference_orbit(set->references[OF_ZERO])),
                          .pool = goal->pool,
                          .store = store};
     desc.spec.log2_epsilon -= creep_finer_bits(&result->creep, goal->corner);
