@@ -17,8 +17,8 @@
 #define LEAST_STRETCH 1.001
 /* An angle is rounded to 1 / this of a degree, so that 0 and 90 come out as such. */
 #define ANGLE_RESOLUTION 1e12
-/* Any orbit is followed this far, or to the scene's own limit if that is higher. */
-#define LEAST_ORBIT_LIMIT (1 << 26)
+/* For its skew, an orbit is followed this far, or to the scene's own limit if that is higher. */
+#define LEAST_ORBIT_LIMIT 30000000
 /* An orbit that the formula has contracted this much is settling on a cycle. */
 #define LOG2_SETTLED_GAIN (-40)
 /* An orbit this far out has left the last pattern behind. */
@@ -99,7 +99,7 @@ bool finder_minibrot(const Scene *scene, const FindDesc *desc, const Monitor *mo
     PeriodSearchDesc box = {.scene = scene,
                             .half_size = {(double)scene->width / scene->height, 1},
                             .round = desc->radius > 0,
-                            .limit = orbit_limit(scene),
+                            .limit = MOST_PERIOD,
                             .crew = desc->crew};
     if (box.round) {
         box.middle = desc->near;

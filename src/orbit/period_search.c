@@ -7,7 +7,6 @@
 #include "base/memory.h"
 #include "base/memory_room.h"
 #include "orbit/cell.h"
-#include "orbit/stall.h"
 
 #include <stdlib.h>
 
@@ -41,8 +40,6 @@ typedef struct {
 #define REFERENCE_ESCAPE_RADIUS 4
 /* About a millisecond of one cell, between reports. */
 #define MOST_STEPS_AT_ONCE 65536
-/* Counts have 32 bits. */
-#define MOST_PERIOD 2000000000
 /* A clear cell goes this share of its count further, and so many steps, before the heap is looked
  * at again. More would waste reference orbit, which is the dearest part. */
 #define LOOKAHEAD_SHARE (1.0 / 16)
@@ -72,8 +69,8 @@ typedef struct {
     Monitor monitor; /* turns the reference orbit's progress into the search's */
     CellSpace space;
     Reference *reference;
-    uint32_t limit, highest_limit; /* of the period */
-    bool symmetric;                /* the lower half of the box mirrors the upper */
+    uint32_t limit;
+    bool symmetric; /* the lower half of the box mirrors the upper */
 
     QueuedCell *heap;
     size_t count, capacity;
@@ -134,9 +131,8 @@ static bool report(void *context, const char *stage, double fraction)
     (void)stage;
     (void)fraction;
     const PeriodSearch *search = context;
-    return !search->outer ||
-           search->outer->report(search->outer->context, "Looking for a period",
-                                 log1p(search->frontier) / log1p(search->highest_limit));
+    return !search->outer || search->outer->report(search->outer->context, "Looking for a period",
+                                                   log1p(search->frontier) / log1p(search->limit));
 }
 
 static bool box_holds(const PeriodSearchDesc *desc, Offset offset)
@@ -194,13 +190,6 @@ static bool advance(PeriodSearch *search, ParameterCell *cell, uint32_t goal, Er
     return true;
 }
 
-/* Where the orbit has stalled, its neighbours may never part. */
-static void raise_limit(PeriodSearch *search)
-{
-    if (!orbit_is_stalled(search->reference, (uint64_t)1 << highest_bit(search->limit)))
-        search->limit = (uint32_t)fmin(2.0 * search->limit, search->highest_limit);
-}
-
 static bool take_further(PeriodSearch *search, QueuedCell *entry, Error *err)
 {
     ParameterCell *cell = &entry->cell;
@@ -208,8 +197,6 @@ static bool take_further(PeriodSearch *search, QueuedCell *entry, Error *err)
         cell->count + fmin(cell->count * LOOKAHEAD_SHARE + LOOKAHEAD_STEPS, MOST_STEPS_AT_ONCE);
     if (!advance(search, cell, (uint32_t)fmin(fmax(ahead, search->frontier), search->limit), err))
         return false;
-    if (open_period(cell) > search->limit)
-        raise_limit(search);
     if (cell->state == CELL_LINGERING || open_period(cell) > search->limit)
         abandon(search, open_period(cell));
     else if (cell->state != CELL_EMPTY)
@@ -350,7 +337,7 @@ static uint32_t highest_period(const PeriodSearchDesc *desc)
 {
     uint64_t fits =
         memory_room().available / (3 * reference_bytes_per_step(scene_map(desc->scene)));
-    return (uint32_t)fmin(fmax((double)fits, MOST_STEPS_AT_ONCE), MOST_PERIOD);
+    return (uint32_t)fmin((double)desc->limit, fmax((double)fits, MOST_STEPS_AT_ONCE));
 }
 
 bool period_search(const PeriodSearchDesc *desc, const Monitor *monitor, LowestPeriod *lowest,
@@ -363,8 +350,7 @@ bool period_search(const PeriodSearchDesc *desc, const Monitor *monitor, LowestP
                            .outer = monitor,
                            .monitor = {report, &search},
                            .space = cell_space(desc->scene, desc->middle),
-                           .highest_limit = highest_period(desc)};
-    search.limit = (uint32_t)fmin((double)desc->limit, search.highest_limit);
+                           .limit = highest_period(desc)};
     MpComplex anchor;
     mp_complex_init(&anchor, view_precision(desc->scene));
     view_point(desc->scene, desc->middle, anchor.re, anchor.im);

@@ -3,12 +3,15 @@
 
 #include "orbit/nucleus_shot.h"
 
+/* The highest limit for period_search, whose counts have 32 bits. Memory may lower it. */
+#define MOST_PERIOD 2000000000
+
 typedef struct {
     const Scene *scene;
     Offset middle, half_size; /* the box that is searched */
     bool round;               /* only the disc within it counts */
-    uint64_t limit; /* period_search goes beyond this period only while the orbit does not stall */
-    Crew *crew;     /* may be NULL */
+    uint64_t limit;           /* the highest period that is sought */
+    Crew *crew;               /* may be NULL */
 } PeriodSearchDesc;
 
 typedef struct {

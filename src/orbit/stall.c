@@ -23,7 +23,7 @@ static bool has_ended_by(const Reference *reference, uint64_t step)
     return reference_orbit(reference).ended && reference_steps(reference) <= step;
 }
 
-bool orbit_is_stalled(const Reference *reference, uint64_t step)
+static bool is_stalled(const Reference *reference, uint64_t step)
 {
     return !has_ended_by(reference, step) &&
            reference_peak_gain(reference, step) <
@@ -43,7 +43,7 @@ static bool send_scout(Stall *stall, const StallDesc *desc, uint64_t from, const
         step *= 2;
         ok = reference_extend(scout, step < desc->most ? step : desc->most,
                               larger(radius, desc->growth.reach), monitor, err);
-        stalled = orbit_is_stalled(scout, step);
+        stalled = is_stalled(scout, step);
     }
     reference_destroy(scout);
     if (ok)
@@ -58,7 +58,7 @@ bool stall_extend(Stall *stall, const StallDesc *desc, uint64_t length, const Mo
     for (uint64_t step = desc->free_steps; step < length && !stall->endless; step *= 2) {
         if (!orbit_grow(&desc->growth, step, monitor, err))
             return false;
-        if (step >= stall->over_by && orbit_is_stalled(reference, step) &&
+        if (step >= stall->over_by && is_stalled(reference, step) &&
             !send_scout(stall, desc, step, monitor, err))
             return false;
     }

@@ -23,9 +23,6 @@ typedef struct {
     uint64_t endless; /* unless 0, the step beyond which the orbit is not worth having */
 } Stall;
 
-/* Whether it has stalled on the way to `step`, a power of two that it has been asked for. */
-bool orbit_is_stalled(const Reference *reference, uint64_t step);
-
 /* For all the orbits of a view together. */
 uint32_t stall_free_steps(const Reference *reference);
 

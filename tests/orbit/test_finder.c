@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "orbit/finder.h"
-#include "orbit/period_search.h"
 #include "scene/decimal.h"
 
 #include <stdlib.h>
@@ -246,28 +245,6 @@ static void stops_at_any_report(void **state)
     scene_release(&scene);
 }
 
-static LowestPeriod search_to_64(const char *view)
-{
-    Scene scene = test_scene(view);
-    PeriodSearchDesc desc = {.scene = &scene, .half_size = {1, 1}, .limit = 64};
-    Error err = {0};
-    LowestPeriod lowest;
-    assert_ok(period_search(&desc, NULL, &lowest, &err), err);
-    mp_complex_clear(&lowest.nucleus.c);
-    scene_release(&scene);
-    return lowest;
-}
-
-static void passes_its_limit_unless_the_orbit_stalls(void **state)
-{
-    (void)state;
-    /* At the tip, each period is four times nearer than the last. */
-    assert_near((double)search_to_64("julia= re=-2 zoom=1e300").nucleus.period, 150 * log2(10), 2);
-    LowestPeriod cusp = search_to_64("julia= re=0.25 zoom=1e12");
-    assert_int_equal(cusp.nucleus.period, 0);
-    assert_int_equal(cusp.least_period, 65);
-}
-
 static void unskews_as_the_finder_does(void **state)
 {
     (void)state;
@@ -319,7 +296,6 @@ int main(void)
         cmocka_unit_test(fails_where_there_is_none),
         cmocka_unit_test(skew_keeps_to_its_side_of_the_axis),
         cmocka_unit_test(stops_at_any_report),
-        cmocka_unit_test(passes_its_limit_unless_the_orbit_stalls),
         cmocka_unit_test(unskews_as_the_finder_does),
         cmocka_unit_test(follows_an_orbit),
     };
