@@ -22,10 +22,13 @@ fetch_oldest_toolkit() (
         Dir::State::Lists "$apt/lists" Dir::Cache "$apt" APT::Sandbox::User root >"$APT_CONFIG"
     cd "$apt" && apt-get -qq update &&
         apt-get -qq download nvidia-cuda-{toolkit,dev} lib{thrust,cub,cu++}-dev || exit
-    # Most of it is static libraries of mathematics.
+    # Most of it is static libraries of mathematics, so tar stops once it has what we need.
+    libraries=./usr/lib/$(cc -print-multiarch)
+    tar -x --occurrence ./usr/include "$libraries"/libcuda{devrt,rt_static}.a \
+        < <(dpkg-deb --fsys-tarfile nvidia-cuda-dev_*.deb 2>/dev/null) || exit
+    rm nvidia-cuda-dev_*.deb
     for package in *.deb; do
-        dpkg-deb --fsys-tarfile "$package" |
-            tar -x --exclude='lib[n-z]*.a' --exclude='libcu[bfprs]*.a' --exclude=./usr/share || exit
+        dpkg-deb --fsys-tarfile "$package" | tar -x --exclude=./usr/share || exit
     done
 
     # Laid out as by NVIDIA's installer, which is the one way that works from any folder.
