@@ -24,7 +24,7 @@ if(FATOU_WERROR)
 endif()
 if(FATOU_SANITIZE)
   # A target with the property UNINSTRUMENTED is compiled as in any other build.
-  set(instrumenting -g1 -fsanitize=${FATOU_SANITIZE} -fno-sanitize-recover=all)
+  set(instrumenting -O1 -g1 -fsanitize=${FATOU_SANITIZE} -fno-sanitize-recover=all)
   list(APPEND host_flags "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:UNINSTRUMENTED>>>:${instrumenting}>")
   add_link_options(-fsanitize=${FATOU_SANITIZE})
 endif()
