@@ -1,5 +1,9 @@
 # The pixel loops, once for each CPU instruction set and float width, and those of long arithmetic.
 
+# Those that are to be quick to compile and slow to run. It is not cached, so that it does not outlast CI.
+set(quick_variants "$ENV{FATOU_QUICK_VARIANTS}")
+set(quick_to_compile -O1 -DQUICK_TO_COMPILE)
+
 # fatou_cpu_object(TARGET VARIANT LANE_BYTES OPTIONS SOURCE)
 function(fatou_cpu_object target variant lane_bytes options source)
   add_library(${target} OBJECT src/backend/variants/${source})
@@ -9,6 +13,9 @@ function(fatou_cpu_object target variant lane_bytes options source)
   # only one is, and the tests of exactness run it. A compiler cache has the others already.
   if(NOT variant STREQUAL "basic")
     set_target_properties(${target} PROPERTIES UNINSTRUMENTED ON)
+  endif()
+  if(variant IN_LIST quick_variants)
+    target_compile_options(${target} PRIVATE ${quick_to_compile})
   endif()
   target_sources(backend PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()

@@ -4,7 +4,8 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c support/*.cpp)
 add_library(support STATIC ${support_sources})
 target_include_directories(support PUBLIC .)
 target_compile_definitions(support PUBLIC TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
-set_source_files_properties(support/two_float_walk.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+set_source_files_properties(support/two_float_walk.cpp PROPERTIES COMPILE_OPTIONS
+                            "-Wno-psabi;${quick_to_compile}")
 target_link_libraries(support PUBLIC cli PkgConfig::CMOCKA)
 
 # The whole program, on a device that gives wrong answers and gets lost.
@@ -19,7 +20,7 @@ set_target_properties(old_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
 
 # The tests worth running under TSan, which are told by what they include.
 set(threaded_headers
-    "#include .(pthread|base/(pool|future)|support/host_table|engine/(engine|sampler|painter)|export/still)")
+    "#include .(pthread|base/(pool|future)|support/host_table|engine/(engine|sampler|painter|table_cache)|export/still)")
 add_custom_target(threaded_tests)
 
 # Each test_*.c is a program. A test_*_device.c runs once for each back end, named by its argument.

@@ -1,5 +1,4 @@
 #define REAL_BITS 48
-#define QUICK_TO_COMPILE
 
 extern "C" {
 #include "support/two_float_walk.h"
