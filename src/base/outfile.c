@@ -89,7 +89,7 @@ bool outfile_commit(OutFile *file, Error *err)
     return true;
 }
 
-static bool rename_unless_taken(const char *from, const char *to)
+bool outfile_rename_unless_taken(const char *from, const char *to)
 {
     if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
         return true;
@@ -109,7 +109,7 @@ char *outfile_commit_fresh(OutFile *file, Error *err)
         char *name = number == 1
                          ? text_copy(file->path)
                          : text_format("%.*s-%d%s", stem, file->path, number, file->path + stem);
-        if (rename_unless_taken(file->temporary, name)) {
+        if (outfile_rename_unless_taken(file->temporary, name)) {
             release(file);
             return name;
         }

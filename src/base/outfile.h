@@ -23,5 +23,8 @@ char *outfile_commit_fresh(OutFile *file, Error *err);
 /* Removes the temporary file. Does nothing to a zeroed or committed OutFile. */
 void outfile_discard(OutFile *file);
 
+/* Gives a file another name, unless that is taken. On failure errno gives the cause. */
+bool outfile_rename_unless_taken(const char *from, const char *to);
+
 /* Opens, writes `text` and commits. */
 bool outfile_write_text(const char *path, const char *text, Error *err);

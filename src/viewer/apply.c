@@ -214,6 +214,14 @@ static void remove_place(Viewer *viewer, int index)
     messages_report(&viewer->messages, &err);
 }
 
+static void rename_place(Viewer *viewer, int index, const char *name)
+{
+    Error err = {0};
+    bookmarks_rename(viewer->places.items[index].path, name, &err);
+    messages_report(&viewer->messages, &err);
+    viewer->places.current = false;
+}
+
 static void copy(Viewer *viewer)
 {
     char *text = scene_to_toml(&viewer->navigator.scene);
@@ -411,6 +419,9 @@ static bool apply_keeping(Viewer *viewer, const Action *action)
         break;
     case ACTION_REMOVE_PLACE:
         remove_place(viewer, action->number);
+        break;
+    case ACTION_RENAME_PLACE:
+        rename_place(viewer, action->number, action->text);
         break;
     case ACTION_COPY:
         copy(viewer);

@@ -78,6 +78,31 @@ def test_a_damaged_bookmark_hides_no_other(window, fatou):
     assert len(bookmarks(view)) == 1
 
 
+def test_a_bookmark_is_renamed_but_never_over_another(window):
+    view = window("--zoom=5", "--inside-colour=#00ff00", *QUICK, size=(720, 560))
+    view.key("b")
+    saved = view.until(lambda: bookmarks(view))[0].read_text()
+    other = view.data / "bookmarks" / "other.toml"
+    other.write_text("format = 1\n")
+    view.key("g")
+    view.until(lambda: view.screenshot().getpixel((230, 200))[1] > 200)
+
+    def rename(name):
+        view.click(266, 167)
+        view.until(lambda: view.screenshot().getpixel((335, 270)) == (0xF4, 0xB8, 0x60))
+        view.rest()
+        view.xdotool("type", "--delay", 1, name)
+        view.key("Return")
+
+    rename("other")
+    view.hear('already a bookmark called "other"')
+    rename("..")
+    view.hear("needs a name")
+    rename("../jam")
+    view.until(lambda: [path.stem for path in bookmarks(view)] == ["-jam", "other"])
+    assert [path.read_text() for path in bookmarks(view)] == [saved, "format = 1\n"]
+
+
 def test_a_full_disk_damages_nothing(window, fatou, desktop):
     if isinstance(desktop, Wayland):
         pytest.skip("the limit that stands for a full disk also stops Wayland's shared memory")

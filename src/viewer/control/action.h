@@ -46,7 +46,8 @@ typedef enum {
     ACTION_CANCEL_EXPORTS,
     ACTION_BOOKMARK,       /* under the name `text`, or the date and time */
     ACTION_REMOVE_PLACE,   /* at index `number` */
-    ACTION_WANT_THUMBNAIL, /* likewise */
+    ACTION_RENAME_PLACE,   /* likewise, to `text` */
+    ACTION_WANT_THUMBNAIL, /* of the place at index `number` */
     ACTION_COPY,
     ACTION_PASTE,
     ACTION_OPEN,   /* the path `text` */

@@ -176,7 +176,7 @@ static void gallery(const PanelContext *context)
 {
     const Places *places = context->model->places;
     widget_heading(context->ui, "Named formulas", CONTENT_WIDTH);
-    int clicked = place_tiles(context, places->first_formula, places->count);
+    int clicked = place_tiles(context, NULL, places->first_formula, places->count);
     if (clicked >= 0)
         actions_push(context->actions,
                      (Action){ACTION_CHOOSE_FORMULA, .number = clicked - places->first_formula});

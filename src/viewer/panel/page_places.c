@@ -7,8 +7,9 @@
 #include <stdlib.h>
 
 #define CAPTION_HEIGHT 20
-#define CROSS_SIDE 20
-#define ADD_WIDTH 64
+#define CORNER_SIDE 20
+#define RENAME_WIDTH 240
+#define BUTTON_WIDTH 72
 
 static void describe(const Place *place)
 {
@@ -24,13 +25,35 @@ static void describe(const Place *place)
     free(text);
 }
 
-/* Draws the cross in a bookmark's corner, and returns whether the pointer is on it. */
+/* Draws the disc of a button in a bookmark's corner, `order` places from the right. Returns whether
+ * the pointer is on it. */
+static bool corner_button(Ui *ui, const Area *area, int order, Spot *centre)
+{
+    *centre =
+        (Spot){area->box.x + area->box.width + CORNER_SIDE / 2.0 - (order + 1) * (CORNER_SIDE + 3),
+               area->box.y + CORNER_SIDE / 2.0 + 3};
+    ui_dot(ui, *centre, CORNER_SIDE / 2.0, COLOUR_CARD);
+    return hypot(area->pointer.x - centre->x, area->pointer.y - centre->y) < CORNER_SIDE / 2.0;
+}
+
+static bool renaming_pencil(Ui *ui, const Area *area)
+{
+    Spot centre;
+    bool on = corner_button(ui, area, 1, &centre);
+    uint32_t colour = on ? COLOUR_ACCENT : COLOUR_DIM;
+    ui_line(ui, (Spot){centre.x - 2.5, centre.y + 1.5}, (Spot){centre.x + 4, centre.y - 5}, 3.5,
+            colour);
+    ui_line(ui, (Spot){centre.x - 5.5, centre.y + 4.5}, (Spot){centre.x - 3, centre.y + 2}, 1.5,
+            colour);
+    if (on)
+        ui_tooltip("Rename");
+    return on;
+}
+
 static bool removal_cross(Ui *ui, const Area *area)
 {
-    Spot centre = {area->box.x + area->box.width - CROSS_SIDE / 2.0 - 3,
-                   area->box.y + CROSS_SIDE / 2.0 + 3};
-    bool on = hypot(area->pointer.x - centre.x, area->pointer.y - centre.y) < CROSS_SIDE / 2.0;
-    ui_dot(ui, centre, CROSS_SIDE / 2.0, COLOUR_CARD);
+    Spot centre;
+    bool on = corner_button(ui, area, 0, &centre);
     for (int side = -4; side <= 4; side += 8)
         ui_line(ui, (Spot){centre.x - 4, centre.y - side}, (Spot){centre.x + 4, centre.y + side},
                 1.5, on ? COLOUR_PROBLEM : COLOUR_DIM);
@@ -48,7 +71,25 @@ static void confirm_removal(const PanelContext *context, int index, bool asked, 
     ui_menu_end(sure);
 }
 
-static bool tile(const PanelContext *context, int index)
+static void ask_name(const PanelContext *context, int index, bool asked, char **name)
+{
+    Ui *ui = context->ui;
+    if (!ui_menu_begin(ui, "rename", asked, RENAME_WIDTH))
+        return;
+    if (asked) {
+        text_replace(name, text_copy(context->model->places->items[index].title));
+        ui_focus_next(ui);
+    }
+    bool named = field_text(ui, "New name", RENAME_WIDTH - BUTTON_WIDTH - 3 * GAP, name);
+    ui_same_line(GAP);
+    named |= widget_button(ui, "Rename", BUTTON_WIDTH, BUTTON_MAIN);
+    if (named)
+        actions_push(context->actions,
+                     (Action){ACTION_RENAME_PLACE, .number = index, .text = *name});
+    ui_menu_end(named);
+}
+
+static bool tile(const PanelContext *context, PlacesForm *form, int index)
 {
     const Place *place = &context->model->places->items[index];
     Ui *ui = context->ui;
@@ -70,47 +111,52 @@ static bool tile(const PanelContext *context, int index)
                 FONT_SMALL, area.hovered ? COLOUR_TEXT : COLOUR_DIM, place->title);
 
     bool crossed = place->path && area.hovered && removal_cross(ui, &area);
-    if (area.hovered && !crossed)
+    bool pencilled = place->path && area.hovered && renaming_pencil(ui, &area);
+    if (area.hovered && !crossed && !pencilled)
         describe(place);
-    if (place->path)
+    if (place->path) {
         confirm_removal(context, index, crossed && area.clicked, width);
+        ask_name(context, index, pencilled && area.clicked, &form->new_name);
+    }
     ui_pop_id();
-    return area.clicked && !crossed && place->scene.re;
+    return area.clicked && !crossed && !pencilled && place->scene.re;
 }
 
-int place_tiles(const PanelContext *context, int first, int end)
+int place_tiles(const PanelContext *context, PlacesForm *form, int first, int end)
 {
     int clicked = -1;
     for (int i = first; i < end; i++) {
         if ((i - first) % 2)
             ui_same_line(GAP);
-        if (tile(context, i))
+        if (tile(context, form, i))
             clicked = i;
     }
     return clicked;
 }
 
-static void tiles(const PanelContext *context, int first, int end)
+static void tiles(const PanelContext *context, PlacesForm *form, int first, int end)
 {
-    int clicked = place_tiles(context, first, end);
+    int clicked = place_tiles(context, form, first, end);
     if (clicked >= 0)
         actions_push(context->actions,
                      (Action){ACTION_GO, .scene = &context->model->places->items[clicked].scene});
 }
 
-void page_places(const PanelContext *context, char **name)
+void page_places(const PanelContext *context, PlacesForm *form)
 {
+    char **name = &form->name;
     const Places *places = context->model->places;
     widget_heading(context->ui, "Bookmarks", CONTENT_WIDTH);
-    bool named = field_text(context->ui, "Name this view", CONTENT_WIDTH - ADD_WIDTH - GAP, name);
+    bool named =
+        field_text(context->ui, "Name this view", CONTENT_WIDTH - BUTTON_WIDTH - GAP, name);
     ui_same_line(GAP);
-    if (widget_button(context->ui, "Add", ADD_WIDTH, BUTTON_MAIN) || named) {
+    if (widget_button(context->ui, "Add", BUTTON_WIDTH, BUTTON_MAIN) || named) {
         actions_push(context->actions, (Action){ACTION_BOOKMARK, .text = *name});
         text_replace(name, NULL);
     }
-    tiles(context, 0, places->bookmark_count);
+    tiles(context, form, 0, places->bookmark_count);
     if (widget_button(context->ui, "Open a file\u2026", CONTENT_WIDTH, BUTTON_PLAIN))
         actions_push(context->actions, (Action){.kind = ACTION_BROWSE});
     widget_heading(context->ui, "Gallery", CONTENT_WIDTH);
-    tiles(context, places->bookmark_count, places->first_formula);
+    tiles(context, form, places->bookmark_count, places->first_formula);
 }

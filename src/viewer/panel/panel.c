@@ -27,7 +27,8 @@ void panel_destroy(Panel *panel)
     ui_destroy(panel->ui);
     draft_clear(&panel->draft);
     formula_form_release(&panel->formula);
-    free(panel->bookmark_name);
+    free(panel->places.name);
+    free(panel->places.new_name);
     free(panel->export.name);
 }
 
@@ -79,7 +80,7 @@ static void draw_page(Panel *panel, const PanelContext *context, Page page)
     else if (page == PAGE_COLOUR)
         page_colour(context, &panel->gradient);
     else if (page == PAGE_PLACES)
-        page_places(context, &panel->bookmark_name);
+        page_places(context, &panel->places);
     else
         page_export(context, &panel->export);
 }

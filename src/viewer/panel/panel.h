@@ -13,7 +13,7 @@ typedef struct {
     double page_heights[PAGE_COUNT], help_height; /* of their contents, when last drawn */
     FormulaForm formula;
     GradientEditor gradient;
-    char *bookmark_name;
+    PlacesForm places;
     ExportForm export;
 } Panel;
 

@@ -8,11 +8,13 @@
 #include "formats/open.h"
 #include "formats/scene_toml.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define FOLDER "bookmarks"
 #define ENDING ".toml"
+#define NOT_FIRST ". " /* in a name; a dot would hide the file */
 
 static Bookmark read_one(const char *folder, const char *file)
 {
@@ -65,7 +67,7 @@ void bookmarks_release(Bookmarks *bookmarks)
 
 static char *path_for(const char *name)
 {
-    name += strspn(name, ". ");
+    name += strspn(name, NOT_FIRST);
     char *file = *name ? text_format("%s" ENDING, name) : path_dated_name("", ENDING);
     for (char *slash = strchr(file, '/'); slash; slash = strchr(slash, '/'))
         *slash = '-';
@@ -89,6 +91,20 @@ bool bookmarks_add(const Scene *scene, const char *name, Error *err)
     free(saved);
     free(text);
     free(path);
+    return ok;
+}
+
+bool bookmarks_rename(const char *path, const char *name, Error *err)
+{
+    if (!name[strspn(name, NOT_FIRST)])
+        return error_set(err, ERROR_INPUT, "a bookmark needs a name");
+    char *new_path = path_for(name);
+    bool ok = strcmp(path, new_path) == 0 || outfile_rename_unless_taken(path, new_path);
+    if (!ok && errno == EEXIST)
+        error_set(err, ERROR_INPUT, "there is already a bookmark called \"%s\"", name);
+    else if (!ok)
+        error_set(err, ERROR_FAILED, "cannot rename the bookmark: %s", strerror(errno));
+    free(new_path);
     return ok;
 }
 

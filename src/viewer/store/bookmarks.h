@@ -21,4 +21,6 @@ void bookmarks_release(Bookmarks *bookmarks);
 
 /* An empty name takes the date and time. */
 bool bookmarks_add(const Scene *scene, const char *name, Error *err);
+/* Fails if the name is empty or another's. */
+bool bookmarks_rename(const char *path, const char *name, Error *err);
 bool bookmarks_remove(const char *path, Error *err);

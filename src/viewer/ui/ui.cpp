@@ -105,6 +105,7 @@ Entered finish_entry(Ui *ui, bool edited, const std::string &buffer)
     if (active)
         ui_outline(ui, last_item(), WELL_RADIUS, 1, COLOUR_ACCENT);
     ui->typing = ui->typing || active;
+    ui->selecting = ui->selecting && !active;
     return {edited ? text_copy(buffer.c_str()) : nullptr, active,
             ui->enter_down && ImGui::IsItemDeactivated()};
 }
@@ -322,7 +323,6 @@ Entered ui_text_box(Ui *ui, const char *text, int lines, bool enter_leaves, doub
                                       (ui->selecting ? ImGuiInputTextFlags_CallbackAlways : 0),
                                   tend_text, &buffer);
     ImGui::PopStyleColor();
-    ui->selecting = ui->selecting && !ImGui::IsItemActive();
     return finish_entry(ui, edited, buffer);
 }
 

@@ -66,7 +66,7 @@ Entered ui_text_field(Ui *ui, const char *id, const char *text, const char *hint
  * and the other starts a line. */
 Entered ui_text_box(Ui *ui, const char *text, int lines, bool enter_leaves, double width,
                     uint32_t background);
-/* Puts the cursor in the next box, with all of its text selected. */
+/* Puts the cursor in the next field or box, with all of its text selected. */
 void ui_focus_next(Ui *ui);
 bool ui_colour_picker(uint8_t rgb[3], double width);
 
