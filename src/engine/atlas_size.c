@@ -7,8 +7,9 @@
 #define LEAST_SAMPLES 30000
 #define SAMPLES_A_RING 4000 /* at the second power; the cost of a cell grows with the power */
 #define LEAST_RINGS 12
-#define MOST_RINGS 32
-#define MOST_DC 0x1p-19 /* a wider choice of c spoils a cell too soon */
+#define MOST_HALVINGS 16 /* of z. A ring is a halving of its power */
+#define MOST_RINGS 56    /* a plain float has room for no smaller cells */
+#define MOST_DC 0x1p-19  /* a wider choice of c spoils a cell too soon */
 
 /* Some points near the critical value show how long strays will wander. */
 #define SCOUTS 16
@@ -44,5 +45,5 @@ uint32_t atlas_rings_for(const Job *job)
         !strays_wander_long(job))
         return 0;
     return (uint32_t)fmin(LEAST_RINGS + samples / SAMPLES_A_RING / (job->map.power - 1),
-                          MOST_RINGS);
+                          fmin(MOST_HALVINGS * job->map.power, MOST_RINGS));
 }

@@ -121,9 +121,17 @@ KERNEL_FN void atlas_step_terms(Pair *terms, const KernelParams *params, Shape s
     } else {
         Pair base[ATLAS_TERMS];
         memcpy(base, terms, sizeof base);
-        for (int k = 1; k < params->map.power; k++) {
-            atlas_multiply(terms, base, false);
-            terms[0] = pair_mul(terms[0], z);
+        const int power = params->map.power;
+        int bit = 1;
+        while (4 * bit <= power)
+            bit *= 2;
+        for (; bit > 0; bit /= 2) {
+            atlas_multiply(terms, terms, true);
+            terms[0] = pair_mul(terms[0], terms[0]);
+            if (power & bit) {
+                atlas_multiply(terms, base, false);
+                terms[0] = pair_mul(terms[0], z);
+            }
         }
     }
     terms[atlas_term(1, 1)].x += params->dc_radius;
