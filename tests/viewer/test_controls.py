@@ -1,5 +1,6 @@
 """Drives each control of the real window, and checks the scene that results."""
 import re
+import signal
 from fractions import Fraction
 from pathlib import Path
 
@@ -85,7 +86,12 @@ def test_a_double_click_centres_and_a_box_fills_the_window(window):
     view.key("Tab")
     start = view.sized(400, 200)
     view.rest()
-    view.xdotool(*view.to(330, 40), "click", "--repeat", 2, "--delay", 1, 1)
+    # Events are timed as they are read, so a slow frame must not come between the clicks.
+    view.process.send_signal(signal.SIGSTOP)
+    try:
+        view.xdotool(*view.to(330, 40), "click", "--repeat", 2, "--delay", 1, 1)
+    finally:
+        view.process.send_signal(signal.SIGCONT)
     near = view.scene(lambda scene: zoom(scene) == approx(8))
     assert centred(*view.place(start, 330, 40))(near)
 
