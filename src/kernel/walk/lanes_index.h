@@ -108,24 +108,27 @@ KERNEL_FN Pair pair_chosen(Choice choice, Pair chosen, Pair otherwise)
                 lanes_chosen(choice, chosen.y, otherwise.y));
 }
 
-#if LANE_BYTES == 64
-
-/* Given a mask that it knows to be full, GCC leaves the target uncleared, and each gather then
- * waits for whatever was last there. */
-KERNEL_FN __m512 gather_eight(const FloatPoint *first, __m256i at)
-{
-    __mmask8 all = UINT8_MAX;
-    __asm__("" : "+k"(all));
-    return _mm512_castpd_ps(
-        _mm512_mask_i32gather_pd(_mm512_setzero_pd(), all, at, first, sizeof *first));
-}
-
-#elif defined(X86)
+#ifdef X86
 
 KERNEL_FN __m128 load_two(const FloatPoint *first, const uint32_t *at)
 {
     __m128 low = _mm_castsi128_ps(_mm_loadl_epi64((const __m128i *)&first[at[0]]));
     return _mm_loadh_pi(low, (const __m64 *)&first[at[1]]);
+}
+
+/* The first two points of every four. */
+KERNEL_FN Lanes load_half(const FloatPoint *first, const uint32_t *at)
+{
+#if LANE_BYTES == 64
+    Lanes half = _mm512_castps128_ps512(load_two(first, at));
+    half = _mm512_insertf32x4(half, load_two(first, at + 4), 1);
+    half = _mm512_insertf32x4(half, load_two(first, at + 8), 2);
+    return _mm512_insertf32x4(half, load_two(first, at + 12), 3);
+#elif LANE_BYTES == 32
+    return _mm256_set_m128(load_two(first, at + 4), load_two(first, at));
+#else
+    return load_two(first, at);
+#endif
 }
 
 #endif
@@ -135,27 +138,14 @@ KERNEL_FN Pair gather_pairs(const void *records, size_t size, Indices indices, s
 {
     const char *bytes = (const char *)__builtin_assume_aligned(records, 16);
 #ifdef X86
+    /* Gather instructions are no faster than this, and on many processors far slower. */
     const FloatPoint *first = (const FloatPoint *)(bytes + offset);
     const Indices scaled = indices * (uint32_t)(size / sizeof *first);
-#endif
-#if LANE_BYTES == 64
-    __m512 low = gather_eight(first, _mm512_castsi512_si256((__m512i)scaled));
-    __m512 high = gather_eight(first, _mm512_extracti64x4_epi64((__m512i)scaled, 1));
-    const Indices evens = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
-    return pair(_mm512_permutex2var_ps(low, (__m512i)evens, high),
-                _mm512_permutex2var_ps(low, (__m512i)(evens + 1), high));
-#elif defined(X86)
-    /* AVX2's gathers are slower than this on many processors. */
     uint32_t at[LANE_COUNT];
     memcpy(at, &scaled, sizeof at);
     __asm__("" : "+m"(at)); /* or the compiler extracts them one by one, with more shuffles */
-#if LANE_BYTES == 32
-    Lanes low = _mm256_set_m128(load_two(first, at + 4), load_two(first, at));
-    Lanes high = _mm256_set_m128(load_two(first, at + 6), load_two(first, at + 2));
-#else
-    Lanes low = load_two(first, at);
-    Lanes high = load_two(first, at + 2);
-#endif
+    Lanes low = load_half(first, at);
+    Lanes high = load_half(first, at + 2);
     return pair(X86(shuffle, )(low, high, _MM_SHUFFLE(2, 0, 2, 0)),
                 X86(shuffle, )(low, high, _MM_SHUFFLE(3, 1, 3, 1)));
 #else

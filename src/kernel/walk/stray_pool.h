@@ -79,26 +79,41 @@ stray_chain_escape(StrayChain *chain, const KernelParams *params, Mask lanes, Pa
                            stray_count(params, chain->steps[lane] + steps, LANE(remainder, lane)));
 }
 
+/* All of the loads come first, so that they overlap. */
+KERNEL_FN void stray_chains_step(Strays *strays, const KernelParams *params, Shape shape, Pair *z)
+{
+    UNROLL
+    for (int i = 0; i < STRAY_CHAINS; i++)
+        z[i] = reference_point(params, strays[i].index);
+    UNROLL
+    for (int i = 0; i < STRAY_CHAINS; i++)
+        z[i] = stray_step(&strays[i], params, shape, z[i]);
+}
+
 /* `done` steps of the piece are behind it. Returns whether any lane still runs. */
 KERNEL_FN bool stray_pool_batch(StrayPool *pool, const KernelParams *params, Shape shape, int done)
 {
-    for (int i = 0; i < STRAY_CHAINS; i++)
-        pool->chains[i].strays.restart = pair_of(0, 0);
-    for (int k = done; k < done + BATCH; k++) {
+    Strays strays[STRAY_CHAINS]; /* copies, which the compiler can keep in registers */
+    UNROLL
+    for (int i = 0; i < STRAY_CHAINS; i++) {
+        strays[i] = pool->chains[i].strays;
+        strays[i].restart = pair_of(0, 0);
+    }
+    for (int k = done; k < done + BATCH; k += stride_length(shape)) {
+        Pair z[STRAY_CHAINS];
+        stray_chains_step(strays, params, shape, z);
         UNROLL
         for (int i = 0; i < STRAY_CHAINS; i++) {
-            StrayChain *chain = &pool->chains[i];
-            if (!chain->running)
-                continue;
-            Pair z = stray_step(&chain->strays, params, shape,
-                                reference_point(params, chain->strays.index));
-            if (k % stride_length(shape))
-                continue;
-            Mask escaped = mask_but(chain->running, has_stayed(z));
+            Mask escaped = mask_but(pool->chains[i].running, has_stayed(z[i]));
             if (UNLIKELY(escaped))
-                stray_chain_escape(chain, params, escaped, z, k);
+                stray_chain_escape(&pool->chains[i], params, escaped, z[i], k);
         }
+        for (int step = 1; step < stride_length(shape); step++)
+            stray_chains_step(strays, params, shape, z);
     }
+    UNROLL
+    for (int i = 0; i < STRAY_CHAINS; i++)
+        pool->chains[i].strays = strays[i];
     Mask any = 0;
     for (int i = 0; i < STRAY_CHAINS; i++) {
         StrayChain *chain = &pool->chains[i];
