@@ -137,3 +137,15 @@ bool outfile_write_text(const char *path, const char *text, Error *err)
         return false;
     return fputs(text, file.stream) == EOF ? fail(&file, err) : outfile_commit(&file, err);
 }
+
+bool outfile_write_new_text(const char *path, const char *text, Error *err)
+{
+    OutFile file;
+    if (!outfile_open(&file, path, err))
+        return false;
+    if (fputs(text, file.stream) == EOF || !settle(&file) ||
+        !outfile_rename_unless_taken(file.temporary, file.path))
+        return fail(&file, err);
+    release(&file);
+    return true;
+}

@@ -28,3 +28,5 @@ bool outfile_rename_unless_taken(const char *from, const char *to);
 
 /* Opens, writes `text` and commits. */
 bool outfile_write_text(const char *path, const char *text, Error *err);
+/* The same, but fails rather than replace a file. */
+bool outfile_write_new_text(const char *path, const char *text, Error *err);

@@ -8,6 +8,8 @@ const Command *const commands[] = {
     &video_command,
     &show_command,
     &find_command,
+    &looks_command,
+    &palettes_command,
     &bench_command,
     &selftest_command,
     &devices_command,

@@ -11,6 +11,7 @@
 #include "formats/open.h"
 #include "formats/palette_file.h"
 #include "formats/presets.h"
+#include "formats/shelf.h"
 #include "scene/decimal.h"
 #include "scene/scene_formula.h"
 #include "scene/settings.h"
@@ -103,16 +104,61 @@ static Source source_named(const Invocation *invocation, const char *path)
         .name = path, .entry = invocation->entry, .library = invocation->library, .may_wait = true};
 }
 
+static bool parse_palette(const char *value, Palette *palette, Error *err)
+{
+    Error cause = {0};
+    if (palette_parse(palette, value, &cause))
+        return true;
+    char *names = shelf_names(SAVED_PALETTE, ", ");
+    error_set(err, cause.kind, "%s%s%s", cause.message, *names ? "; you have saved " : "", names);
+    free(names);
+    return false;
+}
+
 static bool apply_setting(const Invocation *invocation, const Setting *setting, const char *value,
                           Scene *scene, Error *err)
 {
-    if (strcmp(setting->key, "palette") != 0 || !(palette_file_named(value) || strchr(value, '/')))
+    if (strcmp(setting->key, "palette") != 0)
         return setting_parse(setting, scene, value, err);
+    if (shelf_has(SAVED_PALETTE, value))
+        return shelf_load(SAVED_PALETTE, value, &scene->look, err);
+    if (!palette_file_named(value) && !strchr(value, '/'))
+        return parse_palette(value, &scene->look.palette, err);
     Notes notes = {0};
     Source source = source_named(invocation, value);
     bool ok = palette_file_open(&source, &scene->look.palette, &notes, err);
     report_notes(&notes);
     return ok;
+}
+
+/* A saved look comes before a file of the same name, which ./NAME still reaches. */
+static bool apply_look(const Invocation *invocation, const char *name, Look *look, Error *err)
+{
+    if (shelf_has(SAVED_LOOK, name) || !(strchr(name, '/') || infile_exists(name)))
+        return shelf_load(SAVED_LOOK, name, look, err);
+    Notes notes = {0};
+    Scene scene = {0};
+    Source source = {.name = name, .library = invocation->library, .may_wait = true};
+    bool ok = open_scene(&source, NULL, &scene, &notes, err);
+    if (ok)
+        *look = scene.look;
+    report_notes(&notes);
+    scene_release(&scene);
+    return ok;
+}
+
+static bool vary_palette(const Invocation *invocation, Palette *palette, Error *err)
+{
+    int64_t seed = -1;
+    if (!invocation_integer(invocation, "random-palette", 0, UINT32_MAX, &seed, err))
+        return false;
+    if (seed >= 0 && invocation_value(invocation, "palette"))
+        return error_set(err, ERROR_INPUT, "give --random-palette or --palette, not both");
+    if (seed >= 0)
+        *palette = palette_random((uint64_t)seed);
+    if (invocation_value(invocation, "reverse-palette"))
+        palette_reverse(palette);
+    return true;
 }
 
 /* An option that the formula never reads is most likely a mistake. */
@@ -126,12 +172,17 @@ static bool check_power_is_used(const Scene *scene, Error *err)
 
 bool invocation_apply(const Invocation *invocation, Scene *scene, Error *err)
 {
+    const char *look = invocation_value(invocation, "look");
+    if (look && !apply_look(invocation, look, &scene->look, err))
+        return error_prefix(err, "--look");
     for (int i = 0; i < invocation->argument_count; i++) {
         const Argument *argument = &invocation->arguments[i];
         const Setting *setting = setting_find(argument->name);
         if (setting && !apply_setting(invocation, setting, argument->value, scene, err))
             return error_prefix(err, "--%s", argument->name);
     }
+    if (!vary_palette(invocation, &scene->look.palette, err))
+        return false;
     if (!scene_check(scene, err))
         return error_prefix(err, "--formula");
     return !invocation_value(invocation, "power") || check_power_is_used(scene, err);
@@ -189,7 +240,9 @@ static bool resolve_scene(Invocation *invocation, Error *err)
     invocation->entry = invocation_value(invocation, "entry");
     invocation->library = invocation_value(invocation, "library");
     invocation->scene = scene_default();
-    invocation->scene_given = preset || invocation->file;
+    invocation->scene_given = preset || invocation->file || was_given(invocation, "look") ||
+                              was_given(invocation, "random-palette") ||
+                              was_given(invocation, "reverse-palette");
     for (int i = 0; i < invocation->argument_count; i++)
         invocation->scene_given |= setting_find(invocation->arguments[i].name) != NULL;
 

@@ -18,6 +18,13 @@ static const Option source_options[] = {
     {0},
 };
 
+static const Option look_options[] = {
+    {"look", "NAME", "take every colour setting from a saved look, or from a scene or picture", 0},
+    {"random-palette", "SEED", "make up a palette from this whole number", 0},
+    {"reverse-palette", NULL, "run the palette the other way", 0},
+    {0},
+};
+
 static const Option device_options[] = {
     {"backend", "auto|cuda|cpu", "where to compute; auto falls back to the CPU and says why", 0},
     {"device", "N", "which GPU, counted from 0", 0},
@@ -89,6 +96,7 @@ OptionList option_list(const Command *command)
         add_table(&list, source_options, "Starting point");
         for (int i = 0; i < setting_count(); i++)
             add_setting(&list, setting_at(i));
+        add_table(&list, look_options, "Looks");
     }
     if (command->takes_device)
         add_table(&list, device_options, "Computing");

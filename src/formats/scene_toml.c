@@ -18,9 +18,16 @@ static bool needs_quotes(const Setting *setting, const char *value)
 
 char *scene_to_toml(const Scene *scene)
 {
+    return scene_part_to_toml(scene, NULL);
+}
+
+char *scene_part_to_toml(const Scene *scene, bool (*wanted)(const Setting *setting))
+{
     char *text = text_copy("");
     for (int i = 0; i < setting_count(); i++) {
         const Setting *setting = setting_at(i);
+        if (wanted && !wanted(setting))
+            continue;
         char *value = setting_format(setting, scene);
         if (needs_quotes(setting, value))
             text_replace(&value, toml_quote(value));

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "formats/toml.h"
-#include "scene/scene.h"
+#include "scene/setting.h"
 
 /* The newest `format` that this release reads, and the one that it writes. */
 #define SCENE_FORMAT 1
 
 /* Every setting. The caller frees the text. */
 char *scene_to_toml(const Scene *scene);
+/* Only those that are `wanted`, which may be NULL for all. */
+char *scene_part_to_toml(const Scene *scene, bool (*wanted)(const Setting *setting));
 
 /* Keys that are left out take their defaults. On success these release `scene`, which may be
  * zeroed, and replace it; on failure they leave it alone. Messages give the line but not the file.

@@ -46,7 +46,7 @@ static const char *inside_name(int index)
 /* clang-format off */
 const Setting look_settings[] = {
     {.key = "palette", .label = "Palette", .group = "Colour", .value = "PALETTE",
-     .help = "a built-in palette, a palette file, or colours such as #102040,#ffeecc",
+     .help = "a built-in or saved palette, a file, or colours such as #102040,#ffeecc",
      .type = SETTING_CUSTOM, .offset = AT(palette), .choice = palette_name,
      .parse = parse_palette, .format = format_palette, .same = same_palette,
      .affects = AFFECTS_COLOUR},

@@ -169,12 +169,38 @@ static int digits_needed(float position)
     return digits;
 }
 
+static bool is_even(const Palette *palette)
+{
+    for (int i = 0; i < palette->stop_count; i++)
+        if (palette->stops[i].position != even_position(i, palette->stop_count))
+            return false;
+    return true;
+}
+
+/* Rounded, so that a position of a few digits has as few, and comes back if reversed again. */
+static float reversed_position(float position)
+{
+    return fminf((float)(round((1 - (double)position) * 1e6) / 1e6), nextafterf(1, 0));
+}
+
+void palette_reverse(Palette *palette)
+{
+    const Palette old = *palette;
+    bool even = is_even(&old);
+    int count = old.stop_count, at_start = 0;
+    while (at_start < count && old.stops[at_start].position == 0)
+        at_start++;
+    for (int i = 0; i < count; i++) {
+        PaletteStop *stop = &palette->stops[i];
+        *stop = old.stops[(at_start - 1 - i + count) % count];
+        if (i >= at_start)
+            stop->position = even ? even_position(i, count) : reversed_position(stop->position);
+    }
+}
+
 char *palette_format(const Palette *palette)
 {
-    bool even = true;
-    for (int i = 0; i < palette->stop_count; i++)
-        even = even && palette->stops[i].position == even_position(i, palette->stop_count);
-
+    bool even = is_even(palette);
     enum { STOP_ROOM = 32 };
     char *text = memory_zeroed((size_t)palette->stop_count, STOP_ROOM);
     char *end = text;

@@ -21,6 +21,8 @@ typedef struct {
 bool colour_parse(const char *text, uint8_t rgb[3], Error *err);
 /* As "#rrggbb". The caller frees it. */
 char *colour_format(const uint8_t rgb[3]);
+/* From OKLab in polar form, with the hue in turns. What sRGB cannot show is clipped. */
+void colour_from_oklch(double lightness, double chroma, double hue, uint8_t rgb[3]);
 
 /* The built-in palettes. The name is NULL past the last. */
 const char *palette_name(int index);
@@ -28,6 +30,11 @@ Palette palette_built_in(int index);
 /* The index of the built-in palette that this one equals, or -1. */
 int palette_identify(const Palette *palette);
 bool palette_equal(const Palette *a, const Palette *b);
+
+/* The same seed gives the same palette. */
+Palette palette_random(uint64_t seed);
+/* Runs the ring the other way, from the same start. */
+void palette_reverse(Palette *palette);
 
 /* Reads a built-in name, or stops between commas or spaces: "#102040,#ffeecc" spreads them evenly,
  * and "0:#102040,0.3:#ffeecc" places them. On failure the palette is unchanged. */

@@ -51,6 +51,20 @@ static void from_oklab(const double lab[3], float rgb[3])
         rgb[i] = (float)fmin(fmax(light[i], 0), 1);
 }
 
+static void encode(const float light[3], uint8_t rgb[3])
+{
+    for (int i = 0; i < 3; i++)
+        rgb[i] = (uint8_t)lrintf(255 * srgb_encode(light[i]));
+}
+
+void colour_from_oklch(double lightness, double chroma, double hue, uint8_t rgb[3])
+{
+    double lab[3] = {lightness, chroma * cos(2 * M_PI * hue), chroma * sin(2 * M_PI * hue)};
+    float light[3];
+    from_oklab(lab, light);
+    encode(light, rgb);
+}
+
 /* An index beyond either end continues round the ring. */
 static Knot knot_at(const Palette *palette, int index)
 {
@@ -109,6 +123,5 @@ void palette_sample(const Palette *palette, double position, uint8_t rgb[3])
 {
     float light[3];
     palette_sample_ring(palette, position, 1, light);
-    for (int i = 0; i < 3; i++)
-        rgb[i] = (uint8_t)lrintf(255 * srgb_encode(light[i]));
+    encode(light, rgb);
 }

@@ -222,6 +222,30 @@ static void rename_place(Viewer *viewer, int index, const char *name)
     viewer->places.current = false;
 }
 
+static void save_to_shelf(Viewer *viewer, SavedKind kind, const char *name, bool replace)
+{
+    Error err = {0};
+    if (shelf_save(kind, name, &viewer->navigator.scene, replace, &err))
+        messages_add(&viewer->messages, MESSAGE_HINT, "Saved the %s \"%s\"", saved_noun(kind),
+                     name);
+    messages_report(&viewer->messages, &err);
+    viewer->shelf.current = false;
+}
+
+static void change_saved(Viewer *viewer, const Action *action)
+{
+    const Saved *saved = &viewer->shelf.items[action->number];
+    Error err = {0};
+    if (action->kind == ACTION_REPLACE_SAVED)
+        save_to_shelf(viewer, saved->kind, saved->name, true);
+    else if (action->kind == ACTION_RENAME_SAVED)
+        shelf_rename(saved->kind, saved->name, action->text, &err);
+    else
+        shelf_delete(saved->kind, saved->name, &err);
+    messages_report(&viewer->messages, &err);
+    viewer->shelf.current = false;
+}
+
 static void copy(Viewer *viewer)
 {
     char *text = scene_to_toml(&viewer->navigator.scene);
@@ -257,6 +281,7 @@ static void show_page(Viewer *viewer, Page page)
 {
     viewer->arrangement.panel = true;
     viewer->arrangement.page = page;
+    viewer->shelf.current = false;
     viewer->places.current = false;
     forget_typing(viewer);
 }
@@ -423,6 +448,14 @@ static bool apply_keeping(Viewer *viewer, const Action *action)
     case ACTION_RENAME_PLACE:
         rename_place(viewer, action->number, action->text);
         break;
+    case ACTION_ADD_SAVED:
+        save_to_shelf(viewer, (SavedKind)action->number, action->text, false);
+        break;
+    case ACTION_REPLACE_SAVED:
+    case ACTION_RENAME_SAVED:
+    case ACTION_DELETE_SAVED:
+        change_saved(viewer, action);
+        break;
     case ACTION_COPY:
         copy(viewer);
         break;
@@ -475,6 +508,7 @@ static bool apply_arranging(Viewer *viewer, const Action *action)
         window_toggle_full_screen(viewer->window);
         break;
     case ACTION_FOCUS_CHANGED: /* another window may have added bookmarks meanwhile */
+        viewer->shelf.current = false;
         viewer->places.current = false;
         break;
     case ACTION_ESCAPE:

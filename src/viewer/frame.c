@@ -162,6 +162,7 @@ static void draw(Viewer *viewer, double engine_ms)
         .offers = &viewer->offers,
         .exports = &viewer->exports,
         .places = &viewer->places,
+        .shelf = &viewer->shelf,
         .chooser = &viewer->opener.chooser,
         .messages = &viewer->messages,
     };
@@ -170,6 +171,8 @@ static void draw(Viewer *viewer, double engine_ms)
         places_refresh(&viewer->places);
     if (layout_shows_page(&model.layout, PAGE_FORMULA) || viewer->offers.awaited)
         offers_want(&viewer->offers, &viewer->navigator.scene);
+    if (layout_shows_page(&model.layout, PAGE_COLOUR))
+        shelf_refresh(&viewer->shelf);
     viewport_fade(&viewer->viewports.view);
     viewport_fade(&viewer->viewports.inset);
     draw_pictures(&viewer->viewports, &viewer->brush, &model.layout);

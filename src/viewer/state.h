@@ -23,6 +23,7 @@ struct Viewer {
     Navigator navigator;
     Inset inset;
     Opener opener;
+    Shelf shelf;
     Messages messages;
 
     Search search;

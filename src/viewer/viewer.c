@@ -50,6 +50,7 @@ void viewer_destroy(Viewer *viewer)
     exports_release(&viewer->exports);
     places_release(&viewer->places);
     chooser_close(&viewer->opener.chooser);
+    shelf_release(&viewer->shelf);
     actions_release(&viewer->actions);
     panel_destroy(&viewer->panel);
     viewports_release(&viewer->viewports);

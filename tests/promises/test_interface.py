@@ -9,7 +9,8 @@ SCENE = """preset= entry= formula= power= julia= mandelbrot iterations= bailout=
     palette-density= palette-shift= palette-period= inside= inside-colour= relief= relief-height=
     light-angle= outline= outline-width= outline-colour= stripes= stripe-density= traps=
     trap-shape= glow= glow-radius= library= palette-origin= outside= start= converge=
-    plane= p1= p2= p3= p4= p5= fn1= fn2= fn3= fn4= roots= """
+    plane= p1= p2= p3= p4= p5= fn1= fn2= fn3= fn4= roots= look= random-palette=
+    reverse-palette """
 EVERY_COMMAND = "backend= device= threads= precision= help version manual completion "
 OPTIONS = {
     "": SCENE + "resume",
@@ -18,6 +19,8 @@ OPTIONS = {
         shard=""",
     "show": SCENE,
     "find": SCENE + "depth=",
+    "looks": SCENE + "save= replace rename= to= delete=",
+    "palettes": SCENE + "save= replace rename= to= delete=",
     "bench": SCENE + "json frames= baseline window flight",
     "selftest": "",
     "devices": "",

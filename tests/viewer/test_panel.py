@@ -47,12 +47,12 @@ def test_gradient_editor_and_palette_import(window, fatou):
     (fatou.folder / "pair.map").write_text("255 0 0\n0 0 255\n")
     view = window(*PLANE, "--palette=0:#000000,0.5:#ffffff", size=SIZE)
     view.click(*COLOUR_TAB)
-    view.until(lambda: min(view.screenshot().getpixel((164, 220))) > 240)
-    view.xdotool(*view.to(98, 220), "mousedown", 1, *view.to(230, 220), "mouseup", 1)
+    view.until(lambda: min(view.screenshot().getpixel((164, 250))) > 240)
+    view.xdotool(*view.to(98, 250), "mousedown", 1, *view.to(230, 250), "mouseup", 1)
     view.scene(lambda scene: scene["palette"].split(",")[-1].startswith("0.75:"))
-    view.click(164, 262)
+    view.click(164, 292)
     view.scene(lambda scene: scene["palette"].count("#") == 2)
-    view.click(260, 262)
+    view.click(260, 292)
     title = (320, 50, 420, 85)  # the list's, and the only colour there
     view.until(lambda: any(r > b + 80 for r, _, b in view.screenshot().crop(title).getdata()))
     view.click(400, 147)
@@ -62,12 +62,30 @@ def test_gradient_editor_and_palette_import(window, fatou):
 def test_a_colour_is_typed_into_the_picker_and_its_letters_are_not_controls(window):
     view = window(*PLANE, "--palette=0:#000000,0.5:#ffffff", size=SIZE)
     view.click(*COLOUR_TAB)
-    view.until(lambda: min(view.screenshot().getpixel((164, 220))) > 240)
-    view.click(60, 262)
-    view.until(lambda: view.screenshot().getpixel((34, 286)) > (200, 200, 200))
-    view.enter(150, 440, "fac0fe")
+    view.until(lambda: min(view.screenshot().getpixel((164, 250))) > 240)
+    view.click(60, 292)
+    view.until(lambda: view.screenshot().getpixel((34, 316)) > (200, 200, 200))
+    view.enter(150, 470, "fac0fe")
     scene = view.scene(lambda scene: scene["palette"].startswith("#fac0fe,"))
     assert (scene["formula"], scene["zoom"]) == ("mandelbrot", "2")
+
+
+def test_a_look_is_saved_by_name_and_applied_to_the_place(window, fatou):
+    fatou("looks", "--palette=ff0000", "--relief=0.25", "--save=red")
+    view = window(*PLANE, "--palette=0:#000000,0.25:#ffffff", size=SIZE)
+    view.click(*COLOUR_TAB)
+    view.until(lambda: min(view.screenshot().getpixel((98, 250))) > 240)
+    view.click(164, 322)
+    backwards = view.scene(lambda scene: scene["palette"] == "0:#000000,0.75:#ffffff")
+    view.click(150, 106)
+    view.until(lambda: view.screenshot().getpixel((56, 168)) == (255, 0, 0))
+    view.enter(100, 138, " sepia ")
+    view.until(lambda: (view.data / "looks/sepia.toml").exists())
+    assert fatou.scene("--look=sepia")["palette"] == backwards["palette"]
+    view.click(150, 106)
+    view.until(lambda: view.screenshot().getpixel((56, 168)) == (255, 0, 0))
+    view.click(120, 168)
+    view.scene(lambda scene: scene == backwards | {"palette": "#ff0000", "relief": 0.25})
 
 
 def test_a_file_with_many_entries_offers_a_list(window, fatou):

@@ -48,6 +48,10 @@ typedef enum {
     ACTION_REMOVE_PLACE,   /* at index `number` */
     ACTION_RENAME_PLACE,   /* likewise, to `text` */
     ACTION_WANT_THUMBNAIL, /* of the place at index `number` */
+    ACTION_ADD_SAVED, /* the present look or palette, as SavedKind `number` says, named `text` */
+    ACTION_REPLACE_SAVED, /* the one at index `number` of the shelf, by the present one */
+    ACTION_RENAME_SAVED,  /* the one at that index, to `text` */
+    ACTION_DELETE_SAVED,  /* the one at that index */
     ACTION_COPY,
     ACTION_PASTE,
     ACTION_OPEN,   /* the path `text` */

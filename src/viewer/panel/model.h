@@ -2,6 +2,7 @@
  * it with actions. */
 #pragma once
 
+#include "formats/shelf.h"
 #include "viewer/background/offers.h"
 #include "viewer/background/places.h"
 #include "viewer/background/search.h"
@@ -27,6 +28,7 @@ typedef struct {
     const Offers *offers;
     const Exports *exports;
     const Places *places;
+    const Shelf *shelf;
     const Chooser *chooser;
     const Messages *messages;
 } PanelModel;

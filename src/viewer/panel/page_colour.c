@@ -1,5 +1,6 @@
 #include "viewer/panel/page_colour.h"
 
+#include "base/clock.h"
 #include "scene/settings.h"
 #include "viewer/panel/gradient.h"
 #include "viewer/ui/widgets.h"
@@ -75,15 +76,31 @@ static void gradient_editor(const PanelContext *context, GradientEditor *editor,
     ui_tooltip("A .kfp, .map, .ugr, .ggr or .gpl file");
 }
 
-void page_colour(const PanelContext *context, GradientEditor *editor)
+static void palette_buttons(const PanelContext *context, ShelfForm *form, Scene *scene)
+{
+    double width = widget_share(CONTENT_WIDTH, 3);
+    shelf_menu(context, form, SAVED_PALETTE, width, scene);
+    ui_same_line(GAP);
+    if (widget_button(context->ui, "Reverse", width, BUTTON_PLAIN))
+        palette_reverse(&scene->look.palette);
+    ui_tooltip("Run the palette the other way");
+    ui_same_line(GAP);
+    if (widget_button(context->ui, "Random", width, BUTTON_PLAIN))
+        scene->look.palette = palette_random((uint64_t)(1000 * clock_ms()));
+    ui_tooltip("Make up a palette; Ctrl+Z brings back the last");
+}
+
+void page_colour(const PanelContext *context, GradientEditor *editor, ShelfForm *form)
 {
     const Navigator *navigator = context->model->navigator;
     Scene edited = scene_copy(&navigator->scene);
     bool cycling = navigator->cycling;
+    shelf_menu(context, form, SAVED_LOOK, CONTENT_WIDTH, &edited);
     widget_heading(context->ui, "Palette", CONTENT_WIDTH);
     palette_chips(context->ui, &edited.look.palette);
     ui_space(1, 0);
     gradient_editor(context, editor, &edited.look.palette);
+    palette_buttons(context, form, &edited);
     widget_heading(context->ui, "Colour", CONTENT_WIDTH);
     field_group(context->ui, context->draft, "Colour", "palette", &edited);
     widget_label(context->ui, "Cycle", "keep turning the palette (C)");

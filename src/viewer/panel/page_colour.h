@@ -1,7 +1,7 @@
 /* The page of palettes, the gradient editor, and the colour settings. */
 #pragma once
 
-#include "viewer/panel/model.h"
+#include "viewer/panel/shelf_menu.h"
 
 /* Starts zeroed. */
 typedef struct {
@@ -9,4 +9,4 @@ typedef struct {
     double grip; /* where on the gradient the pointer last held it */
 } GradientEditor;
 
-void page_colour(const PanelContext *context, GradientEditor *editor);
+void page_colour(const PanelContext *context, GradientEditor *editor, ShelfForm *form);

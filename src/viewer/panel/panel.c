@@ -26,6 +26,7 @@ void panel_destroy(Panel *panel)
 {
     ui_destroy(panel->ui);
     draft_clear(&panel->draft);
+    shelf_form_clear(&panel->shelf);
     formula_form_release(&panel->formula);
     free(panel->places.name);
     free(panel->places.new_name);
@@ -78,7 +79,7 @@ static void draw_page(Panel *panel, const PanelContext *context, Page page)
     else if (page == PAGE_FORMULA)
         page_formula(context, &panel->formula);
     else if (page == PAGE_COLOUR)
-        page_colour(context, &panel->gradient);
+        page_colour(context, &panel->gradient, &panel->shelf);
     else if (page == PAGE_PLACES)
         page_places(context, &panel->places);
     else

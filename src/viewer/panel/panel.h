@@ -14,6 +14,7 @@ typedef struct {
     FormulaForm formula;
     GradientEditor gradient;
     PlacesForm places;
+    ShelfForm shelf;
     ExportForm export;
 } Panel;
 

@@ -200,15 +200,22 @@ Area widget_item(Ui *ui, const char *text, double width, uint32_t colour)
     return area;
 }
 
-bool widget_menu(Ui *ui, const char *(*choice)(int index), int *chosen)
+bool widget_menu_button(Ui *ui, const char *text, double width)
 {
-    Area area = ui_area("menu", CONTROL_WIDTH, ROW_HEIGHT);
+    Area area = ui_area("menu", width, ROW_HEIGHT);
     ui_fill(ui, area.box, WELL_RADIUS, area.hovered ? COLOUR_WELL_HOVERED : COLOUR_WELL);
-    widget_text(ui, text_room(area.box), 0, FONT_BODY, COLOUR_TEXT,
-                *chosen < 0 ? "typed" : choice(*chosen));
+    Box room = text_room(area.box);
+    room.width -= 2 * TEXT_INSET;
+    widget_text(ui, room, 0, FONT_BODY, COLOUR_TEXT, text);
     Spot arrow = {area.box.x + area.box.width - 13, area.box.y + ROW_HEIGHT / 2.0};
     chevron(ui, arrow, (Spot){0, 1}, 2, 4, COLOUR_DIM);
-    if (!ui_menu_begin(ui, "choices", area.clicked, CONTROL_WIDTH))
+    return area.clicked;
+}
+
+bool widget_menu(Ui *ui, const char *(*choice)(int index), int *chosen)
+{
+    bool opened = widget_menu_button(ui, *chosen < 0 ? "typed" : choice(*chosen), CONTROL_WIDTH);
+    if (!ui_menu_begin(ui, "choices", opened, CONTROL_WIDTH))
         return false;
     bool picked = false;
     for (int i = 0; choice(i); i++) {

@@ -40,6 +40,8 @@ bool widget_switch(Ui *ui, const char *id, bool *on);
 /* `share` runs from 0 to 1. */
 bool widget_slider(Ui *ui, double width, double *share);
 bool widget_tabs(Ui *ui, const char *const *names, int count, double width, int *chosen);
+/* What is clicked to open a menu. */
+bool widget_menu_button(Ui *ui, const char *text, double width);
 /* It shows "typed" if `*chosen` is negative. */
 bool widget_menu(Ui *ui, const char *(*choice)(int index), int *chosen);
 bool widget_swatch(Ui *ui, double width, uint8_t rgb[3]);
