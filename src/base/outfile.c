@@ -100,6 +100,14 @@ bool outfile_rename_unless_taken(const char *from, const char *to)
     return true;
 }
 
+bool outfile_commit_new(OutFile *file, Error *err)
+{
+    if (!settle(file) || !outfile_rename_unless_taken(file->temporary, file->path))
+        return fail(file, err);
+    release(file);
+    return true;
+}
+
 char *outfile_commit_fresh(OutFile *file, Error *err)
 {
     const char *dot = strrchr(path_last_component(file->path), '.');
@@ -136,16 +144,4 @@ bool outfile_write_text(const char *path, const char *text, Error *err)
     if (!outfile_open(&file, path, err))
         return false;
     return fputs(text, file.stream) == EOF ? fail(&file, err) : outfile_commit(&file, err);
-}
-
-bool outfile_write_new_text(const char *path, const char *text, Error *err)
-{
-    OutFile file;
-    if (!outfile_open(&file, path, err))
-        return false;
-    if (fputs(text, file.stream) == EOF || !settle(&file) ||
-        !outfile_rename_unless_taken(file.temporary, file.path))
-        return fail(&file, err);
-    release(&file);
-    return true;
 }

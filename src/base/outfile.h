@@ -14,8 +14,10 @@ typedef struct {
 
 bool outfile_open(OutFile *file, const char *path, Error *err);
 
-/* Both of these close and release `file`, whether or not they succeed. */
+/* These three close and release `file`, whether or not they succeed. */
 bool outfile_commit(OutFile *file, Error *err);
+/* Fails rather than replace a file. */
+bool outfile_commit_new(OutFile *file, Error *err);
 /* Never replaces a file: if NAME.EXT is taken it tries NAME-2.EXT and so on. Returns the path used,
  * which the caller frees. */
 char *outfile_commit_fresh(OutFile *file, Error *err);
@@ -28,5 +30,3 @@ bool outfile_rename_unless_taken(const char *from, const char *to);
 
 /* Opens, writes `text` and commits. */
 bool outfile_write_text(const char *path, const char *text, Error *err);
-/* The same, but fails rather than replace a file. */
-bool outfile_write_new_text(const char *path, const char *text, Error *err);

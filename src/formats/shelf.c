@@ -173,9 +173,13 @@ bool shelf_save(SavedKind kind, const char *name, const Scene *scene, bool repla
 {
     char *path = path_of(kind, name);
     char *text = scene_part_to_toml(scene, kind == SAVED_LOOK ? is_of_look : is_palette);
-    bool ok = shelf_check_name(kind, name, err) && folder_make_parents(path, err) &&
-              (replace ? outfile_write_text(path, text, err)
-                       : check_free(kind, name, err) && outfile_write_new_text(path, text, err));
+    OutFile file;
+    bool ok = shelf_check_name(kind, name, err) && (replace || check_free(kind, name, err)) &&
+              folder_make_parents(path, err) && outfile_open(&file, path, err);
+    if (ok) {
+        (void)fputs(text, file.stream); /* committing reports a failure */
+        ok = replace ? outfile_commit(&file, err) : outfile_commit_new(&file, err);
+    }
     free(text);
     free(path);
     return ok;
