@@ -72,6 +72,7 @@ bool any_finder_minibrot(const Scene *scene, const FindDesc *desc, const Monitor
         if (ok)
             *found = (Minibrot){.scene = finder_frame(scene, nucleus, like, desc->depth),
                                 .period = nucleus->period,
+                                .power = order,
                                 .bulb = nucleus->bulb};
         mp_complex_clear(&lowest.nucleus.c);
     }

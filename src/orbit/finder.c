@@ -58,6 +58,15 @@ void finder_undo_skew(Scene *scene, const Jacobian *jacobian)
     scene->stretch_angle = skewed ? round(degrees * ANGLE_RESOLUTION) / ANGLE_RESOLUTION + 0.0 : 0;
 }
 
+void finder_stop_short(Scene *framed, const Scene *from, int power, double depth)
+{
+    double log2_zoom = view_log2_zoom(framed);
+    double descent = log2_zoom - view_log2_zoom(from);
+    /* At higher powers a pattern is repeated `power` times, and that much nearer the end. */
+    if (depth > 0 && depth < 1 && descent > 0)
+        view_set_log2_zoom(framed, log2_zoom - descent * pow(1 - depth, log2(power)));
+}
+
 Scene finder_frame(const Scene *from, const Nucleus *nucleus, Map map, double depth)
 {
     Scene scene = scene_copy(from);
@@ -68,10 +77,7 @@ Scene finder_frame(const Scene *from, const Nucleus *nucleus, Map map, double de
     double log2_zoom = 1 - log2_half_height;
     view_set_log2_zoom(&scene, log2_zoom);
     view_set_centre(&scene, nucleus->c.re, nucleus->c.im, EXTRA_DIGITS);
-    double descent = log2_zoom - view_log2_zoom(from);
-    /* At higher powers a pattern is repeated `power` times, and that much nearer the end. */
-    if (depth > 0 && depth < 1 && descent > 0)
-        view_set_log2_zoom(&scene, log2_zoom - descent * pow(1 - depth, log2(map.power)));
+    finder_stop_short(&scene, from, map.power, depth);
     double enough = fmin((double)nucleus->period * PERIODS_IN_LIMIT, SCENE_MAX_ITERATIONS);
     if (scene.iterations != 0 && (double)scene.iterations < enough)
         scene.iterations = (uint64_t)enough;
@@ -112,6 +118,7 @@ bool finder_minibrot(const Scene *scene, const FindDesc *desc, const Monitor *mo
     if (ok)
         *found = (Minibrot){.scene = finder_frame(scene, nucleus, scene_map(scene), desc->depth),
                             .period = nucleus->period,
+                            .power = scene_map(scene).power,
                             .bulb = nucleus->bulb,
                             .proved_lowest = lowest.proved};
     mp_complex_clear(&lowest.nucleus.c);

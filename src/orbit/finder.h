@@ -21,6 +21,7 @@ typedef struct {
      * iteration limit is raised to suit the period, and the skew of a folded formula is undone. */
     Scene scene;
     uint64_t period;
+    int power;          /* of the set of which it is a copy */
     bool bulb;          /* it grows on a larger component, and so is not a true minibrot */
     bool proved_lowest; /* false where the search had to estimate, as deep in a neck */
 } Minibrot;
@@ -30,11 +31,15 @@ typedef struct {
 bool finder_minibrot(const Scene *scene, const FindDesc *desc, const Monitor *monitor,
                      Minibrot *found, Error *err);
 
+/* Zooms out of a scene that frames a minibrot, to `depth` of the way down to it from `from`. */
+void finder_stop_short(Scene *framed, const Scene *from, int power, double depth);
+
 /* Sets the scene's stretch and stretch angle so that the patterns near its centre look round. A
  * formula without folds needs none, and gets a stretch of 1. On failure the scene is unchanged. */
 bool finder_unskew(Scene *scene, const Monitor *monitor, Error *err);
 
-/* The last parts of those two. Of the map, only its power and whether it folds matter. */
+/* The last parts of finding and unskewing. Of the map, only its power and whether it folds matter.
+ */
 Scene finder_frame(const Scene *from, const Nucleus *nucleus, Map map, double depth);
 void finder_undo_skew(Scene *scene, const Jacobian *jacobian);
 

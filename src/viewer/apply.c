@@ -123,42 +123,74 @@ static void toggle_autopilot(Viewer *viewer, Aim aim)
 
 /* Searching */
 
+static void look_for(Viewer *viewer, SearchKind kind, Aim aim, double depth)
+{
+    Navigator *navigator = &viewer->navigator;
+    if (navigator->scene.julia_re) {
+        messages_add(&viewer->messages, MESSAGE_HINT,
+                     "A Julia set has no minibrots; J leads to the parameter plane");
+        return;
+    }
+    navigator_halt(navigator);
+    FindDesc desc = {.near = aim.at, .radius = aim.pointed ? SEARCH_RADIUS : 0, .depth = depth};
+    search_start(&viewer->search, kind, &navigator->scene, desc, viewer->viewports.desc);
+}
+
+static void fly_to_found(Viewer *viewer, const Scene *goal)
+{
+    Navigator *navigator = &viewer->navigator;
+    const Minibrot *found = &viewer->search.found;
+    navigator_halt(navigator);
+    glide_begin(&navigator->glide, &navigator->scene, goal);
+    char *zoom = status_zoom_text(goal);
+    messages_add(&viewer->messages, MESSAGE_NEWS,
+                 "found a %s of period %" PRIu64 "; flying to zoom %s",
+                 found->bulb ? "bulb" : "minibrot", found->period, zoom);
+    free(zoom);
+}
+
 /* Asked again during the flight, it skips to the end. */
 static void find(Viewer *viewer, Aim aim, double depth)
 {
     Navigator *navigator = &viewer->navigator;
     if (navigator->glide.active) {
         glide_advance(&navigator->glide, &navigator->scene, INFINITY);
-    } else if (navigator->scene.julia_re) {
-        messages_add(&viewer->messages, MESSAGE_HINT,
-                     "A Julia set has no minibrots; J leads to the parameter plane");
+    } else if (search_offers(&viewer->search, &navigator->scene)) {
+        Scene goal = search_goal(&viewer->search, depth);
+        fly_to_found(viewer, &goal);
+        scene_release(&goal);
+        search_release(&viewer->search);
     } else {
-        navigator_halt(navigator);
-        FindDesc desc = {.near = aim.at, .radius = aim.pointed ? SEARCH_RADIUS : 0, .depth = depth};
-        search_start(&viewer->search, SEARCH_MINIBROT, &navigator->scene, desc,
-                     viewer->viewports.desc);
+        look_for(viewer, SEARCH_MINIBROT, aim, depth);
     }
+}
+
+static void click(Viewer *viewer, Aim aim)
+{
+    const Search *search = &viewer->search;
+    const Scene *scene = &viewer->navigator.scene;
+    if (search_offers(search, scene) || (search->future.active && search->kind == SEARCH_TARGET))
+        look_for(viewer, SEARCH_TARGET, aim, 1);
+    else if (viewer_layout(viewer).inset_shown && !scene->julia_re)
+        inset_toggle_pin(&viewer->inset, scene, aim);
 }
 
 static void finish_search(Viewer *viewer)
 {
-    const Search *search = &viewer->search;
+    Search *search = &viewer->search;
     Navigator *navigator = &viewer->navigator;
     if (!scene_same_fractal(&search->scene, &navigator->scene))
         return;
-    navigator_halt(navigator);
-    if (search->kind == SEARCH_SKEW) {
+    if (search->kind == SEARCH_TARGET) {
+        search->offered = true;
+    } else if (search->kind == SEARCH_MINIBROT) {
+        fly_to_found(viewer, &search->found.scene);
+    } else {
+        navigator_halt(navigator);
         navigator->scene.stretch = search->scene.stretch;
         navigator->scene.stretch_angle = search->scene.stretch_angle;
         messages_add(&viewer->messages, MESSAGE_HINT, "Stretch set to %.4g", search->scene.stretch);
-        return;
     }
-    glide_begin(&navigator->glide, &navigator->scene, &search->found.scene);
-    char *zoom = status_zoom_text(&search->found.scene);
-    messages_add(&viewer->messages, MESSAGE_NEWS,
-                 "found a %s of period %" PRIu64 "; flying to zoom %s",
-                 search->found.bulb ? "bulb" : "minibrot", search->found.period, zoom);
-    free(zoom);
 }
 
 /* Keeping and opening */
@@ -297,6 +329,7 @@ static void escape(Viewer *viewer)
         ui_blur(viewer->panel.ui);
         forget_typing(viewer);
         future_cancel(&viewer->search.future);
+        viewer->search.offered = false;
         navigator_halt(&viewer->navigator);
         viewer->inset.pinned = viewer->quit_after_exports = false;
     }
@@ -402,7 +435,6 @@ static bool apply_exploring(Viewer *viewer, const Action *action)
 {
     Navigator *navigator = &viewer->navigator;
     Scene *scene = &navigator->scene;
-    Layout layout = viewer_layout(viewer);
     switch (action->kind) {
     case ACTION_CROSS:
         go(viewer, inset_cross(&viewer->inset, scene, action->aim.at));
@@ -410,9 +442,11 @@ static bool apply_exploring(Viewer *viewer, const Action *action)
     case ACTION_SWAP_INSET:
         go(viewer, inset_swap(&viewer->inset, scene));
         break;
-    case ACTION_PIN_INSET:
-        if (layout.inset_shown && !scene->julia_re)
-            inset_toggle_pin(&viewer->inset, scene, action->aim);
+    case ACTION_CLICK:
+        click(viewer, action->aim);
+        break;
+    case ACTION_TARGET:
+        look_for(viewer, SEARCH_TARGET, action->aim, 1);
         break;
     case ACTION_FIND:
         find(viewer, action->aim, action->amount);

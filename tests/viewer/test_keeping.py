@@ -89,8 +89,7 @@ def test_a_bookmark_is_renamed_but_never_over_another(window):
 
     def rename(name):
         view.click(266, 167)
-        view.until(lambda: view.screenshot().getpixel((335, 270)) == (0xF4, 0xB8, 0x60))
-        view.rest()
+        view.until(lambda: view.screenshot().getpixel((250, 266)) == (0xF4, 0xB8, 0x60))  # in focus
         view.xdotool("type", "--delay", 1, name)
         view.key("Return")
 

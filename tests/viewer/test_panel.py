@@ -1,4 +1,6 @@
 """Drives the panel. Its rows have fixed heights, so they are in the same place in any font."""
+import tomllib
+
 import pytest
 from PIL import Image
 from pytest import approx
@@ -95,6 +97,34 @@ def test_a_file_with_many_entries_offers_a_list(window, fatou):
     view.rest()
     view.click(500, 310)
     view.scene(lambda scene: float(scene["re"]) == approx(0.25) and not scene["julia"])
+
+
+def test_the_finder_marks_its_target_and_waits_for_a_depth(window, fatou):
+    place = ("--re=-1.85", "--im=0", "--zoom=20", "--iterations=200", "--samples=1")
+    view = window(*place, size=(720, 680))
+    start = view.sized(720, 680)
+
+    def marked(re):
+        tick = (round(360 + (re + 1.85) * 3400), 340 - 25)
+        return view.screenshot().getpixel(tick) == (0xEC, 0xEE, 0xF4)
+
+    view.rest()
+    view.click(70, 556)
+    view.until(lambda: marked(-1.7548777))
+    view.key("Escape")
+    view.until(lambda: not marked(-1.7548777))
+    view.point(680, 340)
+    view.key("n")
+    view.until(lambda: marked(-1.7548777))
+    view.click(330, 340)
+    view.until(lambda: marked(-1.8607825))
+    assert view.scene() == start
+    view.click(450, 68)
+    view.hear("period 5;")
+    view.rest()
+    half = view.scene(lambda scene: float(scene["re"]) == approx(-1.8607825222))
+    found = fatou("find", *place, "--re=-1.86", "--size=100x680", "--depth=half").stdout
+    assert float(half["zoom"]) == approx(float(tomllib.loads(found)["zoom"]))
 
 
 def open_export(view):

@@ -2,6 +2,7 @@
 
 #include "deep/typed_finder.h"
 #include "engine/device_crew.h"
+#include "scene/settings.h"
 #include "viewer/screen/window.h"
 
 #define WIDEST_RADIUS 1.0 /* half-heights; after that, the whole picture */
@@ -51,4 +52,17 @@ void search_release(Search *search)
     future_abandon(&search->future);
     scene_release(&search->scene);
     scene_release(&search->found.scene);
+    search->offered = false;
+}
+
+bool search_offers(const Search *search, const Scene *scene)
+{
+    return search->offered && scene_same_fractal(&search->scene, scene);
+}
+
+Scene search_goal(const Search *search, double depth)
+{
+    Scene goal = scene_copy(&search->found.scene);
+    finder_stop_short(&goal, &search->scene, search->found.power, depth);
+    return goal;
 }

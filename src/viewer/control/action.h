@@ -36,8 +36,9 @@ typedef enum {
     /* Exploring */
     ACTION_CROSS, /* to the other plane */
     ACTION_SWAP_INSET,
-    ACTION_PIN_INSET,
-    ACTION_FIND, /* a minibrot near `aim`, and fly `amount` of the way down to it */
+    ACTION_CLICK,  /* at `aim`: it pins the inset, or looks there for another target */
+    ACTION_TARGET, /* find a minibrot near `aim`, and offer it */
+    ACTION_FIND, /* fly `amount` of the way down to the target, or else to a minibrot near `aim` */
     ACTION_UNSKEW,
 
     /* Keeping and opening */

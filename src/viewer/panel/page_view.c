@@ -33,14 +33,15 @@ static void explore(const PanelContext *context)
 {
     const PanelModel *model = context->model;
     const Navigator *navigator = model->navigator;
-    bool finding = model->search->future.active || navigator->glide.active;
+    bool finding = model->search->future.active || navigator->glide.active ||
+                   search_offers(model->search, &navigator->scene);
     const struct {
         const char *text, *help;
         Action action;
         bool on;
     } buttons[] = {
-        {"Minibrot", "Find the nearest minibrot and fly there (M)",
-         .action = {finding ? ACTION_ESCAPE : ACTION_FIND, .amount = 1}, .on = finding},
+        {"Minibrot", "Mark a minibrot to fly to (N)",
+         .action = {finding ? ACTION_ESCAPE : ACTION_TARGET}, .on = finding},
         {"Autopilot", "Keep flying towards detail (A)", .action.kind = ACTION_AUTOPILOT,
          .on = navigator->piloting},
         {navigator->scene.julia_re ? "Plane" : "Julia set",

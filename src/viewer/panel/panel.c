@@ -5,6 +5,7 @@
 #include "viewer/panel/overlays.h"
 #include "viewer/panel/page_view.h"
 #include "viewer/panel/status.h"
+#include "viewer/panel/target.h"
 #include "viewer/ui/widgets.h"
 
 #include <stdlib.h>
@@ -127,6 +128,8 @@ bool panel_draw(Panel *panel, const UiFrame *frame, const PanelModel *model, Act
         dialog_chooser(&context);
     else if (layout->wanted.help)
         dialog_help(&context, &panel->help_height);
+    else if (search_offers(model->search, &model->navigator->scene))
+        target_draw(&context);
     else if (layout->wanted.orbit && model->aim.pointed)
         overlay_orbit(&context);
     status_draw_news(&context);

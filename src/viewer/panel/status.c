@@ -133,7 +133,8 @@ static void hint(Ui *ui, Box *room)
         {"J", "Julia set or Mandelbrot set"},
         {"F1", "for every control"},
     };
-    double height = (COUNT_OF(lines) + 1) * HINT_LINE + GAP + 2 * NEWS_PADDING;
+    int count = COUNT_OF(lines);
+    double height = (count + 1) * HINT_LINE + GAP + 2 * NEWS_PADDING;
     if (room->width < HINT_WIDTH || room->height < 2 * height)
         return;
     Box plate = {floor(room->x + room->width - HINT_WIDTH), floor(room->y + room->height - height),
@@ -143,7 +144,7 @@ static void hint(Ui *ui, Box *room)
     widget_text(ui, line, 0, FONT_BOLD, COLOUR_ACCENT, "How to move");
     widget_text(ui, line, 1, FONT_SMALL, COLOUR_FAINT, "Esc hides this");
     line.y += GAP;
-    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+    for (int i = 0; i < count; i++) {
         line.y += HINT_LINE;
         widget_text(ui, line, 0, FONT_BODY, COLOUR_TEXT, lines[i][0]);
         widget_text(
