@@ -41,7 +41,7 @@ static void explore(const PanelContext *context)
         bool on;
     } buttons[] = {
         {"Minibrot", "Mark a minibrot to fly to (N)",
-         .action = {finding ? ACTION_ESCAPE : ACTION_TARGET}, .on = finding},
+         .action.kind = finding ? ACTION_ESCAPE : ACTION_TARGET, .on = finding},
         {"Autopilot", "Keep flying towards detail (A)", .action.kind = ACTION_AUTOPILOT,
          .on = navigator->piloting},
         {navigator->scene.julia_re ? "Plane" : "Julia set",
