@@ -88,8 +88,9 @@ def test_a_bookmark_is_renamed_but_never_over_another(window):
     view.until(lambda: view.screenshot().getpixel((230, 200))[1] > 200)
 
     def rename(name):
+        field = (178, 270, 200, 286)  # coloured once its text is selected
         view.click(266, 167)
-        view.until(lambda: view.screenshot().getpixel((250, 266)) == (0xF4, 0xB8, 0x60))  # in focus
+        view.until(lambda: any(r > b + 20 for r, _, b in view.screenshot().crop(field).getdata()))
         view.xdotool("type", "--delay", 1, name)
         view.key("Return")
 
