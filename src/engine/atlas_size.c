@@ -11,30 +11,43 @@
 #define MOST_RINGS 56    /* a plain float has room for no smaller cells */
 #define MOST_DC 0x1p-19  /* a wider choice of c spoils a cell too soon */
 
-/* Some points near the critical value show how long strays will wander. */
+/* Some points near the critical value show how long strays will wander, once they are rebased. */
 #define SCOUTS 16
-#define SCOUT_OFFSET 0x1p-7
-#define SCOUT_MOST_STEPS 1024
-#define LEAST_MEAN_STEPS 256
+#define SCOUT_OFFSET 0x1p-7 /* of the first; each is half as far as the last */
+#define SCOUT_MOST_STEPS 2048
+#define LEAST_MEAN_STEPS 384
+
+typedef struct {
+    Pair z;
+    bool rebased;
+} Scout;
 
 static bool strays_wander_long(const Job *job)
 {
     const Pair c = pair(job->table.c_x, job->table.c_y);
-    Pair scouts[SCOUTS];
+    Scout scouts[SCOUTS];
     for (int i = 0; i < SCOUTS; i++) {
         double angle = 2 * M_PI * i / SCOUTS;
-        scouts[i] = pair_scale_add(pair(cos(angle), sin(angle)), SCOUT_OFFSET * exp2(-i), c);
+        scouts[i] = (Scout){
+            pair_scale_add(pair(cos(angle), sin(angle)), ldexp(SCOUT_OFFSET, -i), c), false};
     }
+    Pair reference = c;
     int steps = 0;
     int left = SCOUTS;
-    for (int age = 0; age < SCOUT_MOST_STEPS && left > 0; age++, steps += left) {
+    for (int age = 0; age < SCOUT_MOST_STEPS && left > 0; age++) {
+        reference = map_step(job->map, SHAPE_POWER, reference, c);
         for (int i = left - 1; i >= 0; i--) {
-            scouts[i] = map_step(job->map, SHAPE_POWER, scouts[i], c);
-            if (pair_norm(scouts[i]) > 4)
-                scouts[i] = scouts[--left];
+            Scout *scout = &scouts[i];
+            scout->z = map_step(job->map, SHAPE_POWER, scout->z, c);
+            scout->rebased |= pair_size(scout->z) < pair_distance(scout->z, reference);
+            steps += scout->rebased;
+            if (pair_norm(scout->z) > 4)
+                *scout = scouts[--left];
         }
+        if (steps >= SCOUTS * LEAST_MEAN_STEPS)
+            return true;
     }
-    return steps >= SCOUTS * LEAST_MEAN_STEPS;
+    return false;
 }
 
 uint32_t atlas_rings_for(const Job *job)

@@ -164,7 +164,7 @@ static void only_slow_dynamics_get_an_atlas(void **state)
 {
     (void)state;
     assert_false(has_atlas(2, I));
-    assert_true(has_atlas(2, -0.75 + 0.003 * I));
+    assert_true(has_atlas(2, -0.031828255 + 0.715821145 * I));
 }
 
 int run_device_tests(Device *device)

@@ -8,6 +8,8 @@
 #define STRAY_SIZE 0x1p-15
 /* A step costs a stray about this many times what it costs a lane of a full packet. */
 #define STRAY_COST 3
+/* A packet that has taken less is likely to end before handing its lanes on would pay. */
+#define STRAY_LEAST_EFFORT 1024
 
 KERNEL_FN bool may_have_stages(Variant variant)
 {
@@ -48,6 +50,14 @@ KERNEL_FN uint32_t packet_slot(const Packet *packet, const KernelParams *params,
     return cell_slot(params, cell_add(packet->outcome.corner, cell_in_square((uint32_t)lane)));
 }
 
+KERNEL_FN bool packet_has_broken_up(const Packet *packet, const KernelParams *params)
+{
+    int running = LANE_COUNT > 1 ? __builtin_popcount(packet->outcome.running) : 1;
+    /* With an atlas, a sample is best handed on as soon as its neighbours are no longer with it. */
+    return packet->effort >= STRAY_LEAST_EFFORT &&
+           (params->handover.atlas ? running < LANE_COUNT : running * STRAY_COST <= LANE_COUNT);
+}
+
 /* Hands on the lanes of a plain packet whose offsets have grown large. `dc` is plain too. */
 KERNEL_FN void packet_release_strays(Packet *packet, const KernelParams *params, Variant variant,
                                      Pair dc)
@@ -55,9 +65,7 @@ KERNEL_FN void packet_release_strays(Packet *packet, const KernelParams *params,
     if (!may_have_stages(variant))
         return;
     Outcome *outcome = &packet->outcome;
-    /* With an atlas, a sample is best handed on as soon as its neighbours are no longer with it. */
-    int running = LANE_COUNT > 1 ? __builtin_popcount(outcome->running) : 0;
-    if (running * STRAY_COST > LANE_COUNT && (!params->handover.atlas || running == LANE_COUNT))
+    if (LANE_COUNT > 1 && !packet_has_broken_up(packet, params))
         return;
     Pair d = packet->d.z;
     Mask strays = lanes_less(lanes_of((Real)STRAY_SIZE), pair_size(d)) & outcome->running;
