@@ -20,7 +20,8 @@ static void walk_wide(CpuPass *pass, CpuSlot *slot)
 
 Device *two_float_device_open(void)
 {
-    static const CpuKernels kernels = {.in_floats = walk_basic_32, .in_doubles = walk_wide};
+    static const CpuKernels kernels = {
+        .in_floats = walk_basic_32, .in_doubles = walk_wide, .other_stages = stages_basic};
     Error err = {0};
     Device *device = device_open(&(DeviceDesc){.backend = "cpu", .threads = 1}, NULL, &err);
     assert_ok(device, err);
