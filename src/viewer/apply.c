@@ -1,32 +1,17 @@
 #include "viewer/apply.h"
 
-#include "base/path.h"
-#include "export/still.h"
-#include "formats/scene_toml.h"
 #include "scene/scene_formula.h"
 #include "scene/settings.h"
+#include "viewer/keeping.h"
 #include "viewer/panel/status.h"
-#include "viewer/store/bookmarks.h"
-#include "viewer/store/snapshot.h"
 
 #include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 #define SEARCH_RADIUS 0.1 /* half-heights round the pointer, where the finder looks first */
-#define HURRIED_SAMPLES 4 /* for a picture that is saved before the window has finished it */
 /* A fixed limit above this was meant for a deep place, and would make the home view crawl. */
 #define MOST_HOME_ITERATIONS 10000
-
-void apply_failure(Viewer *viewer, const Error *cause)
-{
-    if (viewer->benchmark)
-        viewer->fatal = *cause;
-    else
-        viewports_recover(&viewer->viewports, cause, &viewer->messages, &viewer->fatal);
-    viewer->quit |= viewer->fatal.kind != ERROR_NONE;
-    viewer_redraw(viewer);
-}
 
 static void forget_typing(Viewer *viewer)
 {
@@ -193,98 +178,7 @@ static void finish_search(Viewer *viewer)
     }
 }
 
-/* Keeping and opening */
-
-static void export(Viewer *viewer, const Scene *scene, const char *path, int bit_depth)
-{
-    Error err = {0};
-    if (still_kind(path, &err) == STILL_UNKNOWN) {
-        messages_report(&viewer->messages, &err);
-        return;
-    }
-    exports_add(&viewer->exports, &(Export){.scene = *scene,
-                                            .path = (char *)path,
-                                            .bit_depth = bit_depth,
-                                            .device = viewer->viewports.desc,
-                                            .precision = viewer->viewports.precision});
-}
-
-/* A finished picture is saved as it is. Any other may hold guesses, so it is rendered anew. */
-static void save(Viewer *viewer)
-{
-    Scene scene = viewer->navigator.scene;
-    const Viewport *view = &viewer->viewports.view;
-    char *path = path_dated_name("fatou-", ".png");
-    Error err = {0};
-    bool finished = viewport_has_finished(view, &scene);
-    char *saved = finished ? snapshot_save(view->engine, &scene, path, &err) : NULL;
-    if (saved)
-        messages_add(&viewer->messages, MESSAGE_NEWS, "saved %s", saved);
-    else if (finished)
-        apply_failure(viewer, &err);
-    if (scene.samples == 1)
-        scene.samples = HURRIED_SAMPLES;
-    if (!finished || err.kind == ERROR_DEVICE)
-        export(viewer, &scene, path, 8);
-    free(saved);
-    free(path);
-}
-
-static void bookmark(Viewer *viewer, const char *name)
-{
-    Error err = {0};
-    if (bookmarks_add(&viewer->navigator.scene, name ? name : "", &err))
-        messages_add(&viewer->messages, MESSAGE_HINT, "Bookmarked; G shows your bookmarks");
-    messages_report(&viewer->messages, &err);
-    viewer->places.current = false;
-}
-
-static void remove_place(Viewer *viewer, int index)
-{
-    Error err = {0};
-    places_remove(&viewer->places, &viewer->places.items[index], &err);
-    messages_report(&viewer->messages, &err);
-}
-
-static void rename_place(Viewer *viewer, int index, const char *name)
-{
-    Error err = {0};
-    bookmarks_rename(viewer->places.items[index].path, name, &err);
-    messages_report(&viewer->messages, &err);
-    viewer->places.current = false;
-}
-
-static void save_to_shelf(Viewer *viewer, SavedKind kind, const char *name, bool replace)
-{
-    Error err = {0};
-    if (shelf_save(kind, name, &viewer->navigator.scene, replace, &err))
-        messages_add(&viewer->messages, MESSAGE_HINT, "Saved the %s \"%s\"", saved_noun(kind),
-                     name);
-    messages_report(&viewer->messages, &err);
-    viewer->shelf.current = false;
-}
-
-static void change_saved(Viewer *viewer, const Action *action)
-{
-    const Saved *saved = &viewer->shelf.items[action->number];
-    Error err = {0};
-    if (action->kind == ACTION_REPLACE_SAVED)
-        save_to_shelf(viewer, saved->kind, saved->name, true);
-    else if (action->kind == ACTION_RENAME_SAVED)
-        shelf_rename(saved->kind, saved->name, action->text, &err);
-    else
-        shelf_delete(saved->kind, saved->name, &err);
-    messages_report(&viewer->messages, &err);
-    viewer->shelf.current = false;
-}
-
-static void copy(Viewer *viewer)
-{
-    char *text = scene_to_toml(&viewer->navigator.scene);
-    glfwSetClipboardString(window_handle(viewer->window), text);
-    messages_add(&viewer->messages, MESSAGE_HINT, "Copied the scene");
-    free(text);
-}
+/* Opening */
 
 static bool paste(Viewer *viewer, Scene *scene)
 {
@@ -461,38 +355,9 @@ static bool apply_exploring(Viewer *viewer, const Action *action)
     return true;
 }
 
-static bool apply_keeping(Viewer *viewer, const Action *action)
+static bool apply_opening(Viewer *viewer, const Action *action)
 {
     switch (action->kind) {
-    case ACTION_SAVE:
-        save(viewer);
-        break;
-    case ACTION_EXPORT:
-        export(viewer, action->scene, action->text, action->number);
-        break;
-    case ACTION_CANCEL_EXPORTS:
-        exports_cancel(&viewer->exports);
-        break;
-    case ACTION_BOOKMARK:
-        bookmark(viewer, action->text);
-        break;
-    case ACTION_REMOVE_PLACE:
-        remove_place(viewer, action->number);
-        break;
-    case ACTION_RENAME_PLACE:
-        rename_place(viewer, action->number, action->text);
-        break;
-    case ACTION_ADD_SAVED:
-        save_to_shelf(viewer, (SavedKind)action->number, action->text, false);
-        break;
-    case ACTION_REPLACE_SAVED:
-    case ACTION_RENAME_SAVED:
-    case ACTION_DELETE_SAVED:
-        change_saved(viewer, action);
-        break;
-    case ACTION_COPY:
-        copy(viewer);
-        break;
     case ACTION_PASTE:
     case ACTION_OPEN:
     case ACTION_PICK:
@@ -569,7 +434,7 @@ static bool apply(Viewer *viewer, const Action *action)
                                      &viewer->viewports.desc);
     bool applied = apply_steering(viewer, action) || apply_editing(viewer, action) ||
                    apply_exploring(viewer, action) || apply_keeping(viewer, action) ||
-                   apply_arranging(viewer, action);
+                   apply_opening(viewer, action) || apply_arranging(viewer, action);
     assert(applied);
     return applied;
 }

@@ -1,4 +1,4 @@
-/* The one place where actions, and the results of background work, change the window's state. */
+/* Here actions, and the results of background work, change the window's state. */
 #pragma once
 
 #include "viewer/state.h"
@@ -7,5 +7,3 @@
 void apply_actions(Viewer *viewer);
 /* Takes what background work has finished. */
 void apply_results(Viewer *viewer);
-/* Reports a failure of the engines, and carries on with the CPU if it was the device's. */
-void apply_failure(Viewer *viewer, const Error *cause);

@@ -32,7 +32,7 @@ static void study_picture(Viewer *viewer)
     free(counts);
     if (err.kind != ERROR_NONE) {
         navigator_halt(navigator);
-        apply_failure(viewer, &err);
+        viewer_fail(viewer, &err);
     }
 }
 
@@ -120,7 +120,7 @@ static void compute(Viewer *viewer)
     Error err = {0};
     if (!viewports_work(&viewer->viewports, budget_ms, inset_at_work(viewer), may_fade,
                         &viewer->messages, &err))
-        apply_failure(viewer, &err);
+        viewer_fail(viewer, &err);
 }
 
 static void set_title(Viewer *viewer, const PanelModel *model)

@@ -50,6 +50,17 @@ static inline void viewer_redraw(Viewer *viewer)
     viewer->redraws = SETTLING_FRAMES;
 }
 
+/* Reports a failure of the engines, and carries on with the CPU if it was the device's. */
+static inline void viewer_fail(Viewer *viewer, const Error *cause)
+{
+    if (viewer->benchmark)
+        viewer->fatal = *cause;
+    else
+        viewports_recover(&viewer->viewports, cause, &viewer->messages, &viewer->fatal);
+    viewer->quit |= viewer->fatal.kind != ERROR_NONE;
+    viewer_redraw(viewer);
+}
+
 static inline Layout viewer_layout(const Viewer *viewer)
 {
     const Scene *scene = &viewer->navigator.scene;
