@@ -122,9 +122,12 @@ def test_the_finder_marks_its_target_and_waits_for_a_depth(window, fatou):
     view.click(450, 68)
     view.hear("period 5;")
     view.rest()
-    half = view.scene(lambda scene: float(scene["re"]) == approx(-1.8607825222))
     found = fatou("find", *place, "--re=-1.86", "--size=100x680", "--depth=half").stdout
-    assert float(half["zoom"]) == approx(float(tomllib.loads(found)["zoom"]))
+    zoom = approx(float(tomllib.loads(found)["zoom"]))
+    # The flight has its centre before it has its zoom.
+    half = view.scene(lambda scene: float(scene["re"]) == approx(-1.8607825222)
+                      and float(scene["zoom"]) == zoom)
+    assert float(half["zoom"]) == zoom
 
 
 def open_export(view):
