@@ -21,23 +21,15 @@ WalkKernel describe()
             launch<FUNCTION, THREADS>};
 }
 
-template <typename Walker>
+template <typename Walker, typename Formula = AnyMap>
 WalkKernel tiled()
 {
-    return describe<tiled_kernel<Walker>, TILED_THREADS, TiledSlots<Walker>>();
+    return describe<tiled_kernel<Walker, Formula>, TILED_THREADS, TiledSlots<Walker>>();
 }
 
 template <typename Rules>
-WalkKernel packed()
+const WalkKernel *packed()
 {
-    return describe<packed_kernel<Rules>, Rules::THREADS, Queue<Rules>>();
-}
-
-template <template <Shape> typename Rules>
-const WalkKernel *packed_for(Shape shape)
-{
-    static const WalkKernel kernels[] = {packed<Rules<SHAPE_QUADRATIC>>(),
-                                         packed<Rules<SHAPE_POWER>>(),
-                                         packed<Rules<SHAPE_FOLDED>>()};
-    return &kernels[shape];
+    static const WalkKernel kernel = describe<packed_kernel<Rules>, Rules::THREADS, Queue<Rules>>();
+    return &kernel;
 }

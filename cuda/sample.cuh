@@ -138,8 +138,10 @@ __device__ void sample_close(DirectSample *sample, const KernelParams &params, F
     params.field.counts[sample->slot] = count;
 }
 
-template <Shape SHAPE>
+template <typename Constant>
 struct DirectRules {
+    using Formula = Constant;
+    static constexpr Shape SHAPE = Formula::SHAPE;
     using Sample = DirectSample;
     /* More threads pack better. This many have a queue that fits in a block's shared memory. */
     static constexpr unsigned THREADS = REAL_BITS == 32 ? 512 : 256;

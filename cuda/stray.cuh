@@ -8,10 +8,10 @@ __shared__ float2 staged_points[STAGED_POINTS];
 
 enum class Aid { NONE, ATLAS, DIRECT };
 
-/* Folds and the loops of a power take half of a step's time, unless the Map is a constant. A POWER
- * of 0 stands for any. */
-template <Shape SHAPE, Aid AID, int POWER = 2, Fold RE = FOLD_KEEP, Fold IM = FOLD_KEEP>
+template <typename Constant, Aid AID>
 struct StrayRules {
+    using Formula = Constant;
+    static constexpr Shape SHAPE = Formula::SHAPE;
     static constexpr unsigned THREADS = 256;
     static constexpr unsigned SHORTEST_ROUND = 2;
     static constexpr bool DIRECT = AID == Aid::DIRECT;
@@ -135,10 +135,8 @@ struct StrayRules {
 
     /* Goes on for at most about so many pieces' time. How they are grouped has no bearing on the
      * result. One that changes its kind waits to join others, unless few are left. */
-    static __device__ Fate advance(Sample *sample, const KernelParams &any_map, unsigned pieces)
+    static __device__ Fate advance(Sample *sample, const KernelParams &params, unsigned pieces)
     {
-        KernelParams params = any_map;
-        params.map = {POWER ? POWER : any_map.map.power, RE, IM};
         const bool was_direct = DIRECT && sample->direct;
         const bool few_left = pieces > LONGEST_ROUND / 4;
         Fate fate = Fate::RUNNING;
@@ -173,40 +171,14 @@ struct StrayRules {
     }
 };
 
-template <typename Rules>
-const WalkKernel *packed_once()
-{
-    static const WalkKernel kernel = packed<Rules>();
-    return &kernel;
-}
-
-template <Shape SHAPE, int POWER, Fold RE = FOLD_KEEP, Fold IM = FOLD_KEEP>
-const WalkKernel *stray_kernel_of(const Job *job)
-{
-    if constexpr (SHAPE != SHAPE_FOLDED)
-        if (job_has_stage(job, STAGE_ATLAS))
-            return packed_once<StrayRules<SHAPE, Aid::ATLAS, POWER>>();
-    return job->strays.direct ? packed_once<StrayRules<SHAPE, Aid::DIRECT, POWER, RE, IM>>()
-                              : packed_once<StrayRules<SHAPE, Aid::NONE, POWER, RE, IM>>();
-}
-
 const WalkKernel *stray_kernel(const Job *job)
 {
-    const Map map = job->map;
-    if (map.re == FOLD_ABS)
-        return stray_kernel_of<SHAPE_FOLDED, 2, FOLD_ABS, FOLD_KEEP>(job);
-    if (map.im == FOLD_ABS)
-        return stray_kernel_of<SHAPE_FOLDED, 2, FOLD_KEEP, FOLD_ABS>(job);
-    if (map.im == FOLD_NEGATE)
-        return stray_kernel_of<SHAPE_FOLDED, 2, FOLD_KEEP, FOLD_NEGATE>(job);
-    switch (map.power) {
-    case 2:
-        return stray_kernel_of<SHAPE_QUADRATIC, 2>(job);
-    case 3:
-        return stray_kernel_of<SHAPE_POWER, 3>(job);
-    case 4:
-        return stray_kernel_of<SHAPE_POWER, 4>(job);
-    default:
-        return stray_kernel_of<SHAPE_POWER, 0>(job);
-    }
+    return kernel_for_map(job->map, [job](auto formula) {
+        using Formula = decltype(formula);
+        if constexpr (Formula::SHAPE != SHAPE_FOLDED)
+            if (job_has_stage(job, STAGE_ATLAS))
+                return packed<StrayRules<Formula, Aid::ATLAS>>();
+        return job->strays.direct ? packed<StrayRules<Formula, Aid::DIRECT>>()
+                                  : packed<StrayRules<Formula, Aid::NONE>>();
+    });
 }

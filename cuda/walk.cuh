@@ -39,10 +39,8 @@ struct SampleWalker {
     }
 };
 
-const WalkKernel *kernel_for(const Job *job)
+const WalkKernel *kernel_for_any_map(const Job *job)
 {
-    if (!job->perturbed && !job->detail.wanted && job_may_overshoot(job))
-        return packed_for<DirectRules>(map_shape(job->map));
     static const WalkKernel tail_kernels[] = {
         tiled<SampleWalker<SHAPE_QUADRATIC, true, true, true>>(),
         tiled<SampleWalker<SHAPE_QUADRATIC, true, false, true>>()};
@@ -52,6 +50,25 @@ const WalkKernel *kernel_for(const Job *job)
     tiled<SampleWalker<shape, (perturbed) != 0, (details) != 0>>(),
     static const WalkKernel tiled_kernels[] = {EACH_VARIANT(DESCRIBE)};
     return &tiled_kernels[variant_number(job)];
+}
+
+const WalkKernel *kernel_for(const Job *job)
+{
+    if (job->detail.wanted)
+        return kernel_for_any_map(job);
+    return kernel_for_map(job->map, [job](auto formula) {
+        using Formula = decltype(formula);
+        if (!job->perturbed && job_may_overshoot(job))
+            return packed<DirectRules<Formula>>();
+        /* Other walks gain too little to be worth the time that they take to compile. */
+        if constexpr (REAL_BITS == 32 && Formula::SHAPE == SHAPE_FOLDED) {
+            static const WalkKernel folded =
+                tiled<SampleWalker<SHAPE_FOLDED, true, false>, Formula>();
+            if (job->perturbed && !job->table.tail)
+                return &folded;
+        }
+        return kernel_for_any_map(job);
+    });
 }
 
 } // namespace

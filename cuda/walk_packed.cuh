@@ -1,8 +1,10 @@
 /* The kernel for direct iteration and for strays. Neighbouring samples may differ a hundredfold in
  * their counts, so a warp takes a fresh tile through its first piece only. The samples that outlast
  * it join the block's queue, and go on from there in rounds, packed into full warps. Rules open,
- * advance and close a Sample. */
+ * advance and close a Sample of their Formula, a ConstantMap. */
 #pragma once
+
+#include "constant_map.cuh"
 
 enum class Fate { RUNNING, ESCAPING, INSIDE, UNDECIDED };
 
@@ -79,8 +81,9 @@ __device__ unsigned queue_deal(const Queue<Rules> *queue, unsigned first, unsign
 
 template <typename Rules>
 __global__ void __launch_bounds__(Rules::THREADS)
-    packed_kernel(const KernelParams params, const Pass pass)
+    packed_kernel(const KernelParams any_map, const Pass pass)
 {
+    const KernelParams params = Rules::Formula::fix(any_map);
     const unsigned began = pass_enter(pass);
     __shared__ Queue<Rules> queue;
     __shared__ unsigned dealt[2];

@@ -3,6 +3,8 @@
  * are done. A Walker starts, advances, finishes and copies a thread's State. */
 #pragma once
 
+#include "constant_map.cuh"
+
 /* Small blocks fit more closely into the registers of a multiprocessor. */
 constexpr unsigned TILED_THREADS = 128;
 
@@ -14,10 +16,11 @@ struct TiledSlots {
     bool holding[TILED_THREADS / WARP]; /* whether the warp has left any */
 };
 
-template <typename Walker>
+template <typename Walker, typename Formula>
 __global__ void __launch_bounds__(TILED_THREADS)
-    tiled_kernel(const KernelParams params, const Pass pass)
+    tiled_kernel(const KernelParams any_map, const Pass pass)
 {
+    const KernelParams params = Formula::fix(any_map);
     const unsigned began = pass_enter(pass);
     auto *slots = static_cast<TiledSlots<Walker> *>(pass.slots) + blockIdx.x;
     typename Walker::State walk;
