@@ -85,6 +85,21 @@ static void direct_loops_with_a_small_bailout_or_shared_steps(void **state)
     compare(*state, wide_scene("julia= re=-0.1 im=0.95", "zoom=1e6 size=64x48"), false, false);
 }
 
+/* The last two have the largest z that can stay, and a c for which that is beyond 2. */
+static void direct_loops_at_their_deepest(void **state)
+{
+    const char *places[] = {
+        "julia= re=-0.1 im=0.95 zoom=1e9",
+        "formula=burning-ship julia= re=-0.2282 im=-1.1151 zoom=5e8",
+        "formula=tricorn julia= re=0.7718 im=1.3369 zoom=5e8",
+        "formula=celtic julia= re=-1.6569 im=0.5962 zoom=5e8",
+        "julia= re=-2 im=0 zoom=2e8",
+        "julia=-3,2 re=2.4 im=-0.5 zoom=1e3",
+    };
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        compare(*state, wide_scene(places[i], ""), false, false);
+}
+
 static void the_inside_is_proved(void **state)
 {
     const char *views[] = {"julia= re=-0.12 im=0.75 zoom=1e6", "julia= re=-0.12 im=0.75 zoom=1e30",
@@ -129,6 +144,7 @@ int run_device_tests(Device *device)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(every_loop_agrees_with_doubles, tested),
         cmocka_unit_test_prestate(direct_loops_with_a_small_bailout_or_shared_steps, tested),
+        cmocka_unit_test_prestate(direct_loops_at_their_deepest, tested),
         cmocka_unit_test_prestate(the_inside_is_proved, tested),
         cmocka_unit_test_prestate(samples_far_beyond_the_bailout_escape, tested),
     };

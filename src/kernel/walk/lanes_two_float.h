@@ -105,6 +105,38 @@ KERNEL_FN TwoFloat two_float_fmin(TwoFloat a, TwoFloat b)
     return a < b ? a : b;
 }
 
+KERNEL_FN TwoFloat two_float_doubled(TwoFloat a)
+{
+    return TwoFloat(a.high + a.high, a.low + a.low);
+}
+
+/* A sum of products, in 6 operations a term. A bias of 6 units keeps its high part above any term,
+ * so that one fused multiplication finds each rounding (as in Rump, Ogita and Oishi's extraction).
+ * Its error is about 2^-46 units, and at most 2^-43, for terms within 4 and sums above -2. */
+struct BiasedSum {
+    float high, low, bias;
+};
+
+/* `unit` is a power of two. */
+KERNEL_FN BiasedSum biased_sum(TwoFloat first, float unit)
+{
+    float bias = 6 * unit;
+    float high = first.high + bias;
+    return {high, first.high - (high - bias) + first.low, bias};
+}
+
+KERNEL_FN BiasedSum biased_add(BiasedSum sum, TwoFloat a, TwoFloat b)
+{
+    float high = fmaf(a.high, b.high, sum.high);
+    float error = fmaf(a.high, b.high, sum.high - high);
+    return {high, fmaf(a.high, b.low, fmaf(a.low, b.high, sum.low)) + error, sum.bias};
+}
+
+KERNEL_FN TwoFloat biased_total(BiasedSum sum)
+{
+    return two_float_normalised(sum.high - sum.bias, sum.low);
+}
+
 /* The rest are as in lanes.h. They need only the high part. */
 
 KERNEL_FN TwoFloat lanes_exp2(TwoFloat k)

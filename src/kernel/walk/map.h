@@ -35,21 +35,53 @@ KERNEL_FN Lanes fold_slope(Fold fold, Lanes value, Lanes change)
     return lanes_select(lanes_less(value, lanes_of(0)), -change, change);
 }
 
+#if REAL_BITS == TWO_FLOAT_BITS
+
+/* fold(z^2) + c. An orbit that stays has |z|^2 < 4 unit. Beyond that a float's precision will do.
+ */
+KERNEL_FN Pair square_step(Fold re, Fold im, Pair z, Pair c)
+{
+    const float unit = lanes_exp2(lanes_exponent(fmaxf(fabsf(c.x.high) + fabsf(c.y.high), 1))).high;
+    const bool swapped = re == FOLD_ABS ? lanes_abs(z.x) < lanes_abs(z.y) : re == FOLD_NEGATE;
+    const Pair a = pair_select(swapped, pair(z.y, z.x), z);
+    BiasedSum x = biased_add(biased_add(biased_sum(c.x, unit), a.x, a.x), -a.y, a.y);
+    BiasedSum y = biased_add(biased_sum(c.y, unit), two_float_doubled(fold_value(im, z.x)),
+                             im == FOLD_ABS ? lanes_abs(z.y) : z.y);
+    return pair(biased_total(x), biased_total(y));
+}
+
+#else
+
+/* fold(a b) + c, rounded once. */
+KERNEL_FN Lanes folded_fma(Fold fold, Lanes a, Lanes b, Lanes c)
+{
+    return lanes_fma(fold_value(fold, a), fold == FOLD_ABS ? lanes_abs(b) : b, c);
+}
+
+/* fold(z^2) + c */
+KERNEL_FN Pair square_step(Fold re, Fold im, Pair z, Pair c)
+{
+    return pair(re == FOLD_KEEP ? lanes_fma(z.x, z.x, lanes_fma(-z.y, z.y, c.x))
+                                : folded_fma(re, z.x - z.y, z.x + z.y, c.x),
+                folded_fma(im, z.x + z.x, z.y, c.y));
+}
+
+#endif
+
 KERNEL_FN Pair map_step(Map map, Shape shape, Pair z, Pair c)
 {
     if (shape == SHAPE_QUADRATIC)
-        return pair(lanes_fma(z.x, z.x, lanes_fma(-z.y, z.y, c.x)), lanes_fma(z.x + z.x, z.y, c.y));
+        return square_step(FOLD_KEEP, FOLD_KEEP, z, c);
     if (shape == SHAPE_POWER)
         return pair_mul_add(pair_power(z, map.power - 1), z, c);
-    Pair square = pair_mul(z, z);
-    return pair_add(pair(fold_value(map.re, square.x), fold_value(map.im, square.y)), c);
+    return square_step(map.re, map.im, z, c);
 }
 
 /* The same bits as two calls of map_step. Leaving y halved between them saves one of eight
  * operations. */
 KERNEL_FN Pair map_two_steps(Map map, Shape shape, Pair z, Pair c)
 {
-    if (shape != SHAPE_QUADRATIC)
+    if (shape != SHAPE_QUADRATIC || REAL_BITS == TWO_FLOAT_BITS)
         return map_step(map, shape, map_step(map, shape, z, c), c);
     Lanes x = lanes_fma(z.x, z.x, lanes_fma(-z.y, z.y, c.x));
     Lanes half_y = lanes_fma(z.x, z.y, c.y * (Real)0.5);

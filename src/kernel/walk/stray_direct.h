@@ -50,25 +50,11 @@ KERNEL_FN Real wide_rest(Wide value)
     return (Real)(value - (Wide)(Real)value);
 }
 
-/* fold(a b) + c, rounded once. */
-KERNEL_FN Lanes folded_fma(Fold fold, Lanes a, Lanes b, Lanes c)
-{
-    return lanes_fma(fold_value(fold, a), fold == FOLD_ABS ? lanes_abs(b) : b, c);
-}
-
-/* fold(z^p) + rest. The rest of c is added to a product that has yet to be rounded, so that even
- * what is below a float's precision counts, on average. */
-KERNEL_FN Pair step_with_rest(Map map, Shape shape, Pair z, Pair rest)
-{
-    if (shape != SHAPE_FOLDED)
-        return map_step(map, shape, z, rest);
-    return pair(map.re == FOLD_KEEP ? lanes_fma(z.x, z.x, lanes_fma(-z.y, z.y, rest.x))
-                                    : folded_fma(map.re, z.x - z.y, z.x + z.y, rest.x),
-                folded_fma(map.im, z.x + z.x, z.y, rest.y));
-}
-
 typedef struct {
-    Pair z, rest; /* what c has beyond the reference's float */
+    Pair z;
+    /* What c has beyond the reference's float. It is added to a product that has yet to be rounded,
+     * so that even what is below a float's precision counts, on average. */
+    Pair rest;
     Lanes gap;
     /* The other lanes have escaped or come too near 0, and have to take the piece again as offsets
      * from point 0. */
@@ -103,7 +89,7 @@ KERNEL_FN void direct_strays_piece(DirectStrays *all, const KernelParams *params
                 Lanes factor = step_growth(params->map, shape, all[i].z);
                 growths[i] *= factor;
                 roundings[i] = lanes_fma(roundings[i], factor, lanes_of(rounding));
-                all[i].z = pair_add(step_with_rest(params->map, shape, all[i].z, all[i].rest), c);
+                all[i].z = pair_add(map_step(params->map, shape, all[i].z, all[i].rest), c);
             }
         }
         UNROLL
