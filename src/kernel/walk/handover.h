@@ -52,8 +52,9 @@ KERNEL_FN uint32_t packet_slot(const Packet *packet, const KernelParams *params,
 
 KERNEL_FN bool packet_has_broken_up(const Packet *packet, const KernelParams *params)
 {
-    if (LANE_COUNT == 1 || packet->effort < STRAY_LEAST_EFFORT)
-        return packet->effort >= STRAY_LEAST_EFFORT;
+    bool ripe = packet->effort >= STRAY_LEAST_EFFORT;
+    if (LANE_COUNT == 1 || !ripe)
+        return ripe;
     int running = LANE_COUNT > 1 ? __builtin_popcount(packet->outcome.running) : 1;
     /* With an atlas, a sample is best handed on as soon as its neighbours are no longer with it. */
     return params->handover.atlas ? running < LANE_COUNT : running * STRAY_COST <= LANE_COUNT;

@@ -85,8 +85,12 @@ KERNEL_FN Lanes lanes_from_bits(LaneBits bits)
 /* 2^k for a whole k that is not too large. It underflows to 0. */
 KERNEL_FN Lanes lanes_exp2(Lanes k)
 {
+#if defined(__CUDA_ARCH__) && REAL_BITS == 32
+    return exp2f(k); /* one instruction, which is exact for whole numbers */
+#else
     Lanes biased = lanes_max(k, lanes_of(-EXPONENT_BIAS)) + (WHOLE_SHIFTER + EXPONENT_BIAS);
     return lanes_from_bits(lanes_to_bits(biased) << MANTISSA_BITS);
+#endif
 }
 
 /* floor(log2(x)) for a positive x, and -EXPONENT_BIAS for 0. */

@@ -200,6 +200,10 @@ KERNEL_FN void packet_review(Packet *packet, OrbitStats *all_stats, const Kernel
                              Variant variant)
 {
     packet_regroup(packet, all_stats, variant);
+    if (!UNLIKELY(mask_or(mask_or(packet->index == packet->checkpoint_index,
+                                  packet->effort >= packet->next_checkpoint),
+                          packet_time(packet) > params->limit)))
+        return;
     Outcome *outcome = &packet->outcome;
     Mask before = outcome->running;
     uint32_t time = (uint32_t)packet_time(packet);

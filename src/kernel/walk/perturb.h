@@ -183,6 +183,9 @@ KERNEL_FN WalkState packet_advance(Packet *packet, OrbitStats *all_stats,
                 packet_give_up(packet, all_stats, variant);
                 return packet->outcome.running ? WALK_MORE : WALK_DONE;
             }
+            /* Both hold already. Saying so spares a GPU the tests of them in the step. */
+            packet->outcome.running = mask_not_empty(packet->outcome.running);
+            packet->plain = false;
             packet->effort += FLOATEXP_EFFORT;
             floatexp_step(packet, all_stats, params, variant, point, NULL);
             packet_review(packet, all_stats, params, variant);
