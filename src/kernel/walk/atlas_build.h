@@ -5,7 +5,9 @@
 #include "kernel/walk/atlas.h"
 #include "kernel/walk/squares.h"
 
-#define ATLAS_ROUND 8 /* steps between two tests of the series */
+/* Steps between two tests of the series. An odd number spreads the strays' places in the orbit over
+ * all the banks of a GPU's shared memory. */
+#define ATLAS_ROUND 9
 #define ATLAS_ROUNDS_A_PIECE 8
 #define ATLAS_MOST_STEPS 4096 /* a GPU waits for the slowest cell */
 /* Of a fine cell's radius: how far the neglected terms may move a sample. That is less than 2^-17
@@ -166,7 +168,7 @@ KERNEL_FN Mask atlas_round(AtlasWalk *walk, const KernelParams *params, Shape sh
     const Pair *slope = &walk->terms[atlas_term(1, 0)];
     Lanes bends = lanes_of(0);
     Mask holds = ALL_LANES;
-    prefetch_points(params, walk->middle.index, (int)walk->steps);
+    prefetch_points(params, walk->middle.index, 0);
     for (int k = 0; k < ATLAS_ROUND; k++) {
         Pair z =
             stray_step(&walk->middle, params, shape, reference_point(params, walk->middle.index));
