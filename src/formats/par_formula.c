@@ -91,10 +91,10 @@ static bool read_limit(Import *import, const ParKeys *keys, double implied, doub
     return true;
 }
 
-static bool read_escape(Import *import, Value value, const char **escape)
+/* The test that a "bailoutest" names. NULL for the usual circle, or an unknown name. */
+static const char *escape_of(Value value)
 {
     static const char *const tests[][2] = {
-        {"mod", NULL},
         {"real", "real(z)^2 < limit"},
         {"imag", "imag(z)^2 < limit"},
         {"or", "real(z)^2 < limit && imag(z)^2 < limit"},
@@ -102,13 +102,16 @@ static bool read_escape(Import *import, Value value, const char **escape)
         {"manh", "(abs(real(z)) + abs(imag(z)))^2 < limit"},
         {"manr", "(real(z) + imag(z))^2 < limit"},
     };
-    for (size_t i = 0; value.text && i < COUNT_OF(tests); i++) {
-        if (str_equal_any_case(value.text, tests[i][0])) {
-            *escape = tests[i][1];
-            return true;
-        }
-    }
-    return !value.text ||
+    for (size_t i = 0; value.text && i < COUNT_OF(tests); i++)
+        if (str_equal_any_case(value.text, tests[i][0]))
+            return tests[i][1];
+    return NULL;
+}
+
+static bool read_escape(Import *import, Value value, const char **escape)
+{
+    *escape = escape_of(value);
+    return *escape || !value.text || str_equal_any_case(value.text, "mod") ||
            import_fail(import, value.line, "bailoutest: \"%.40s\" is not a test", value.text);
 }
 
@@ -195,7 +198,7 @@ static bool try_tuned(Import *import, const ParKeys *keys, const Request *reques
     double power = numbers[2];
     *tuned = !cuts_into_set && numbers[0] == 0 && numbers[1] == 0 && numbers[3] == 0 &&
              fabs(power) < 100 && power == floor(power) && !keys->invert.text &&
-             !starts_at_a_point(keys->start) &&
+             !starts_at_a_point(keys->start) && !escape_of(keys->test) &&
              import_map(scene, (Map){(int)power, FOLD_KEEP, FOLD_KEEP});
     return !*tuned || !julia || import_julia(import, request->params[0], request->params[1], scene);
 }

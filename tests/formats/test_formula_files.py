@@ -87,6 +87,15 @@ def test_counts(fatou, name, text, start, steps, first):
     assert (np.ceil(draw(fatou, write(fatou, name, text))) == want).mean() > 0.99
 
 
+def test_the_mandelbrot_set_takes_another_test(fatou):
+    z, want = UP, np.full(UP.shape, np.inf)
+    for n in range(1, LIMIT + 1):
+        z = np.where(want < n, 0, z * z + UP)
+        want[(want > n) & (abs(z.real) >= 2)] = n
+    name = write(fatou, "a.par", f"a {{ {PAR} type=mandel bailoutest=real }}")
+    assert (np.ceil(draw(fatou, name)) == want).mean() > 0.99
+
+
 def test_xaos_tests_the_first_z(fatou):
     name = write(fatou, "a.xpf", "(formula 'barnsley)(juliaseed 0.4 0.7)(view 0 0 1 4)")
     counts = draw(fatou, name)
