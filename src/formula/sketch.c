@@ -128,6 +128,18 @@ static void order_phase(const Formula *formula, Phase *phase)
     free(room);
 }
 
+/* To be the start of a z that no step reads is not enough. */
+static bool is_read(const Formula *formula, int value)
+{
+    for (int i = 0; i < formula->node_count && value != NO_NODE; i++) {
+        const Node *node = &formula->nodes[i];
+        if (node->a == value || node->b == value || node->c == value ||
+            (node->op == OP_STATE && formula->start[node->n] == value))
+            return true;
+    }
+    return false;
+}
+
 static Formula *assemble(const Sketch *sketch, const Inputs *inputs, const Renumbering *kept)
 {
     Formula *formula = formula_allocate();
@@ -144,7 +156,8 @@ static Formula *assemble(const Sketch *sketch, const Inputs *inputs, const Renum
         phase->degree = growth_degree(formula, phase);
     }
     formula->c = renumbered(kept, sketch->c);
-    formula->carries_over = sketch->starts_unset || renumbered(kept, sketch->unset) != NO_NODE;
+    formula->carries_over =
+        sketch->starts_unset || is_read(formula, renumbered(kept, sketch->unset));
     formula->own_radius = growth_own_radius(formula);
     formula->parameters_used = inputs->parameters_used;
     formula->functions_used = inputs->functions_used;

@@ -206,11 +206,13 @@ static void the_graph_is_no_more_than_it_needs_to_be(void **state)
 static void a_variable_that_fractint_would_carry_over_is_noticed(void **state)
 {
     (void)state;
-    static const char *const bodies[] = {"z=0: t=z*z, z=t+never, |z|<4", "z=0: k=k+1, z=z+k, |z|<4",
-                                         "odd=(odd==0), z=odd*pixel: z=z*z, |z|<4"};
+    static const char *const bodies[] = {
+        "z=0: t=z*z, z=t+never, |z|<4", "w=pixel: w=w*w, z=w, |z|<4",
+        "z=0: k=k+1, z=z+k, |z|<4",     "odd=(odd==0), z=odd*pixel: z=z*z, |z|<4",
+        "c=pixel: z=z*z+c, |z|<4",      "z=0: z=k, k=pixel, |z|<4"};
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
         const Formula *formula = compiled(bodies[i], "");
-        assert_int_equal(formula->carries_over, i > 0);
+        assert_int_equal(formula->carries_over, i > 1);
         formula_release(formula);
     }
 }
