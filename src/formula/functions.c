@@ -3,6 +3,9 @@
 #include "base/memory.h"
 #include "base/str.h"
 
+/* A sum whose norm is this many times less than that of the difference has lost 4 bits. */
+#define CANCELLATION 256
+
 static int identity(Dag *dag, int a)
 {
     (void)dag;
@@ -60,22 +63,30 @@ static int nearest(Dag *dag, int a)
 /* The inverse functions take Fractint's branches, which for acos and acosh are not ISO C's. A real
  * argument counts as above the axis, though that may put its square below the cut of the root. */
 
-static int log_of_sum_with_root(Dag *dag, int a, int under_root)
+/* log(a + sqrt(a^2 + unit)). Where that sum cancels, it is found from the difference: their product
+ * is the unit. */
+static int log_of_sum_with_root(Dag *dag, int a, double unit)
 {
-    int sum = dag_binary(dag, OP_ADD, a, dag_unary(dag, OP_SQRT, under_root));
-    return dag_unary(dag, OP_LOG, sum);
+    int product = dag_constant(dag, unit, 0);
+    int root = dag_unary(dag, OP_SQRT, dag_binary(dag, OP_ADD, dag_unary(dag, OP_SQR, a), product));
+    int sum = dag_binary(dag, OP_ADD, a, root);
+    int difference = dag_binary(dag, OP_SUB, root, a);
+    int cancels =
+        dag_binary(dag, OP_LESS, times(dag, CANCELLATION, 0, dag_unary(dag, OP_NORM, sum)),
+                   dag_unary(dag, OP_NORM, difference));
+    int quotient = dag_binary(dag, OP_DIV, product, difference);
+    return dag_unary(dag, OP_LOG, dag_select(dag, cancels, quotient, sum));
 }
 
 static int inverse_sinh(Dag *dag, int a)
 {
-    int square = dag_unary(dag, OP_SQR, a);
-    return log_of_sum_with_root(dag, a, dag_binary(dag, OP_ADD, square, one(dag, a)));
+    return log_of_sum_with_root(dag, a, 1);
 }
 
 static int inverse_cosh(Dag *dag, int a)
 {
     int square = dag_unary(dag, OP_SQR, a);
-    int result = log_of_sum_with_root(dag, a, dag_binary(dag, OP_SUB, square, one(dag, a)));
+    int result = log_of_sum_with_root(dag, a, -1);
     if (!dag_node(dag, a)->is_real)
         return result;
     int negative = dag_binary(dag, OP_LESS, a, zero(dag, a));
