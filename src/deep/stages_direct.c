@@ -217,6 +217,18 @@ static Value share_to(Builder *b, const Recurrence *r, int bound, Value before, 
     return crossing(b, recurrence_threshold(r, bound), before, now);
 }
 
+/* Whether nothing that a step tests has overflowed. */
+static Value is_trusted(Stages *stages, Evaluator *evaluator, const Form *form)
+{
+    Builder *b = stages->b;
+    const Recurrence *r = &stages->model->recurrence;
+    bool has_radius = !formula_has_own_test(r->formula) || r->formula->own_radius > 0;
+    Value trusted = is_finite(b, evaluate(evaluator, form->next[SHIFT_SAMPLE]).mantissa);
+    for (int i = 0; i < r->bound_count && !has_radius; i++)
+        trusted = op_and(b, trusted, is_finite(b, evaluate(evaluator, form->sizes[i]).mantissa));
+    return trusted;
+}
+
 /* Takes the last step again, to measure it. That it is the last has been settled exactly. */
 static void write_ending(Stages *stages, const Outcome *outcome, int phase)
 {
@@ -234,7 +246,7 @@ static void write_ending(Stages *stages, const Outcome *outcome, int phase)
     for (int shift = 0; shift < shifts; shift++)
         measured[shift] = evaluate(&evaluator, form->next[shift]).mantissa;
     if (stages->job->float_bits == 32 && formula_survives_overflow(r->formula))
-        stage_leave_if(b, op_not(b, is_finite(b, measured[SHIFT_SAMPLE])), stages->lost);
+        stage_leave_if(b, op_not(b, is_trusted(stages, &evaluator, form)), stages->lost);
     cx_set(b, outcome->z, measured[SHIFT_SAMPLE]);
     Value share = op_real(b, 1);
     Value converged = op_bool(b, false);

@@ -198,6 +198,9 @@ static Excursion excursion_of(const Node *node, const Excursion *known, double r
         return (Excursion){size, size > 0 ? size : 1};
     if (node->a == NO_NODE)
         return (Excursion){node->op == OP_STATE && node->n > 0 ? INFINITY : radius, 1};
+    /* A product with it switches a term off, unless that has overflowed. */
+    if (is_comparison(node->op))
+        return (Excursion){1, 0};
     Excursion a = known[node->a];
     Excursion b = node->b == NO_NODE ? a : known[node->b];
     if (node->op >= OP_EXP && node->op <= OP_TANH)
