@@ -138,8 +138,7 @@ static DirectNeeds needs_of(DeepSampler *sampler, const Scene *scene, Job job)
     return sampler->needs;
 }
 
-TypedPlan deep_sampler_plan(DeepSampler *sampler, const Scene *scene, const Formula *formula,
-                            const Job *job, Precision precision)
+void deep_sampler_adopt(DeepSampler *sampler, const Scene *scene, const Formula *formula)
 {
     stop_long_pass(sampler);
     double converge = formula_has_own_test(formula) ? 0 : scene_converge(scene);
@@ -148,22 +147,31 @@ TypedPlan deep_sampler_plan(DeepSampler *sampler, const Scene *scene, const Form
         r->converge != converge) {
         model_destroy(sampler->model);
         sampler->model = model_create(formula, scene->bailout, converge);
-        r = &sampler->model->recurrence;
         sampler->judged = (Job){0};
     }
+}
 
+TypedPlan deep_sampler_plan(DeepSampler *sampler, const Scene *scene, const Formula *formula,
+                            const Job *job, Precision precision)
+{
+    deep_sampler_adopt(sampler, scene, formula);
+    const Recurrence *r = &sampler->model->recurrence;
     double bits = plan_position_bits(scene, job->lattice);
     bool shallow = bits <= FLT_MANT_DIG;
+    /* A test other than a radius may turn on digits that z does not need. */
+    bool radial = formula_sole_radius(formula, r->bailout, r->converge) > 0;
+    bool doubtful = bits <= DBL_MANT_DIG && !(r->steps[0].degree && radial);
     /* The first step crowds the samples beside a critical point together. */
     int degree = r->steps[0].degree ? r->steps[0].degree : 2;
     if (!r->pixel_in_step && r->state_count == 1)
         bits = fmax(bits,
                     CROWDED_SPARE_BITS - degree * (scene_radius(scene) + log2(job->lattice.step)));
     bool doubles = precision == PRECISION_DOUBLE ||
-                   formula_needs_doubles(formula, converge, job->detail.wanted);
+                   formula_needs_doubles(formula, r->converge, job->detail.wanted);
     DirectNeeds needs = {0};
     if (bits <= DBL_MANT_DIG) {
         needs = needs_of(sampler, scene, *job);
+        doubtful = !(needs.certain && radial);
         doubles |= creeps_beyond_floats(r, needs.creep) ||
                    (shallow && needs.bits > FLT_MANT_DIG + ILL_CONDITIONED_BITS);
         bits = fmax(bits, needs.bits);
@@ -172,15 +180,16 @@ TypedPlan deep_sampler_plan(DeepSampler *sampler, const Scene *scene, const Form
     if (shallow && bits > DBL_MANT_DIG && formula_has_own_test(formula))
         return (TypedPlan){{.float_bits = 64}, .inexact = needs.bits > DBL_MANT_DIG};
     if (!doubles && bits <= FLT_MANT_DIG)
-        return (TypedPlan){{.float_bits = 32}, .needs_audit = !needs.certain};
+        return (TypedPlan){{.float_bits = 32}, .needs_audit = doubtful};
     /* A perturbed sample's watch does not see what a drifting parameter makes of its rounding. */
     bool drifts = formula_drifts(formula);
     Plan plan = plan_perturbed(scene, job->lattice, doubles || drifts);
     bool cheap = precision == PRECISION_AUTO && sampler->device->fast_doubles;
     if (bits <= DBL_MANT_DIG && (plan.float_bits == 64 || cheap || !sampler->model->perturbable))
         return (TypedPlan){.plan.float_bits = 64};
-    return (TypedPlan){plan, .inexact = drifts,
-                       .leaves_lost = bits <= DBL_MANT_DIG && formula_has_own_test(formula)};
+    return (TypedPlan){
+        plan, .needs_audit = doubtful && plan.float_bits == 32 && sampler->model->perturbable,
+        .inexact = drifts, .leaves_lost = bits <= DBL_MANT_DIG && formula_has_own_test(formula)};
 }
 
 static size_t samples_of(Field field)
@@ -329,8 +338,10 @@ static bool await_table(DeepSampler *sampler, double wait_ms, SamplerStatus *sta
     double leniency = reply.rough ? ROUGH_LENIENCY : 1;
     if (sampler->pass == PASS_SURVEY)
         leniency /= survey_spacing(task->job.lattice);
+    if (task->fine_step > 0)
+        leniency *= task->fine_step / task->job.lattice.step;
     plan_place(job, (Plan){.perturbed = true, .float_bits = job->float_bits}, task->scene,
-               reply.anchor);
+               (Offset){reply.anchor.x - task->move.x, reply.anchor.y - task->move.y});
     sampler->running = true;
     sampler->any_lost = false;
     return deep_run_begin(&sampler->run, task->scene, job,
@@ -420,7 +431,7 @@ bool deep_sampler_begin(DeepSampler *sampler, const TypedTask *task, TypedPlan p
     if (!sampler->model->perturbable)
         return begin_long_pass(sampler, status, err);
     set_pass(sampler, PASS_MAIN, -1);
-    sampler->job.only_lost = false;
+    sampler->job.only_lost = task->job.only_lost;
     sampler->job.float_bits = sampler->plan.float_bits;
     return await_table(sampler, 0, status, err);
 }

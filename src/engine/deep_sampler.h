@@ -22,7 +22,9 @@ typedef struct {
     bool leaves_lost;
 } TypedPlan;
 
-/* The cheapest arithmetic that draws the job exactly. */
+/* Makes it ready for tasks of this formula. */
+void deep_sampler_adopt(DeepSampler *sampler, const Scene *scene, const Formula *formula);
+/* Does that, and finds the cheapest arithmetic that draws the job exactly. */
 TypedPlan deep_sampler_plan(DeepSampler *sampler, const Scene *scene, const Formula *formula,
                             const Job *job, Precision precision);
 
@@ -32,9 +34,13 @@ typedef struct {
     Reuse reuse;
     bool bounded;
     Offset focus; /* where a zoom is heading */
+    /* For a lattice that stands in for a finer one: the step of that, or else 0; and how far all
+     * the samples are moved. */
+    double fine_step;
+    Offset move;
 } TypedTask;
 
-/* As in sampler.h, for the scene that was last planned. `status` names the plan already. */
+/* As in sampler.h, for the formula that was last adopted. `status` names the plan already. */
 bool deep_sampler_begin(DeepSampler *sampler, const TypedTask *task, TypedPlan plan,
                         SamplerStatus *status, Error *err);
 bool deep_sampler_step(DeepSampler *sampler, double budget_ms, SamplerStatus *status, Error *err);

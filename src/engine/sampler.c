@@ -163,7 +163,7 @@ static bool await_table(Sampler *sampler, double wait_ms, Error *err)
 static TypedTask typed_task(const Sampler *sampler)
 {
     return (TypedTask){&sampler->scene, sampler->job, sampler->reuse, sampler->bounded,
-                       table_cache_focus(sampler->tables)};
+                       .focus = table_cache_focus(sampler->tables)};
 }
 
 bool sampler_begin(Sampler *sampler, const SampleRequest *request, Error *err)

@@ -22,6 +22,8 @@ struct TypedSampler {
 
     const Formula *formula;
     double converge;
+    TypedTask task;
+    TypedPlan cheapest, in_doubles; /* the second is for when the audit fails the first */
     Job job;
     Program *program;
     bool any_lost; /* in this pass over the job */
@@ -72,12 +74,26 @@ static bool begin_lost(TypedSampler *sampler, Error *err)
     return begin_direct(sampler, err);
 }
 
-static bool begin_audited(TypedSampler *sampler, SamplerStatus *status, Error *err)
+static void announce(TypedPlan typed, SamplerStatus *status)
 {
-    Plan plan = {.float_bits = sampler->distrusted ? 64 : 32};
-    sampler->job.float_bits = status->float_bits = plan.float_bits;
-    status->number_type = plan_name(plan);
-    return begin_direct(sampler, err);
+    status->perturbed = typed.plan.perturbed;
+    status->inexact = typed.inexact;
+    status->float_bits = typed.plan.float_bits;
+    status->number_type = plan_name(typed.plan);
+}
+
+static bool begin_planned(TypedSampler *sampler, SamplerStatus *status, Error *err)
+{
+    TypedPlan typed = sampler->cheapest.needs_audit && sampler->distrusted ? sampler->in_doubles
+                                                                           : sampler->cheapest;
+    announce(typed, status);
+    sampler->perturbed = typed.plan.perturbed;
+    if (!sampler->perturbed || typed.leaves_lost)
+        plan_place(&sampler->job, (Plan){.float_bits = typed.plan.float_bits}, sampler->task.scene,
+                   (Offset){0});
+    return sampler->perturbed
+               ? deep_sampler_begin(sampler->deep, &sampler->task, typed, status, err)
+               : begin_direct(sampler, err);
 }
 
 /* Begins the job once the audit has its verdict. */
@@ -88,7 +104,7 @@ static bool heed_audit(TypedSampler *sampler, SamplerStatus *status, Error *err)
     if (sampler->auditing)
         return true;
     sampler->distrusted = verdict == AUDIT_FAILED;
-    return begin_audited(sampler, status, err);
+    return begin_planned(sampler, status, err);
 }
 
 bool typed_sampler_begin(TypedSampler *sampler, const TypedTask *task, SamplerStatus *status,
@@ -102,26 +118,22 @@ bool typed_sampler_begin(TypedSampler *sampler, const TypedTask *task, SamplerSt
     formula_release(sampler->formula);
     sampler->formula = formula;
     sampler->converge = scene_converge(scene);
+    sampler->task = *task;
     sampler->job = task->job;
     sampler->auditing = false;
-    TypedPlan typed =
+    sampler->cheapest =
         deep_sampler_plan(sampler->deep, scene, formula, &task->job, sampler->precision);
-    Plan plan = typed.plan;
-    *status = (SamplerStatus){.perturbed = plan.perturbed,
-                              .inexact = typed.inexact,
-                              .float_bits = plan.float_bits,
-                              .number_type = plan_name(plan)};
-    sampler->perturbed = plan.perturbed;
-    if (!plan.perturbed || typed.leaves_lost)
-        plan_place(&sampler->job, (Plan){.float_bits = plan.float_bits}, scene, (Offset){0});
-    if (plan.perturbed)
-        return deep_sampler_begin(sampler->deep, task, typed, status, err);
-    if (!typed.needs_audit)
-        return begin_direct(sampler, err);
+    *status = (SamplerStatus){0};
+    if (!sampler->cheapest.needs_audit)
+        return begin_planned(sampler, status, err);
+    sampler->in_doubles =
+        deep_sampler_plan(sampler->deep, scene, formula, &task->job, PRECISION_DOUBLE);
     status->rough = task->reuse == REUSE_ROUGH;
     if (status->rough)
-        return begin_audited(sampler, status, err);
-    return audit_begin(sampler->audit, formula, &sampler->job, sampler->converge, err) &&
+        return begin_planned(sampler, status, err);
+    announce(sampler->cheapest, status);
+    return audit_begin(sampler->audit, scene, formula, &task->job, sampler->cheapest.plan,
+                       sampler->in_doubles.plan, err) &&
            heed_audit(sampler, status, err);
 }
 
@@ -138,8 +150,6 @@ static bool step_perturbed(TypedSampler *sampler, double budget_ms, SamplerStatu
 
 bool typed_sampler_step(TypedSampler *sampler, double budget_ms, SamplerStatus *status, Error *err)
 {
-    if (sampler->perturbed)
-        return step_perturbed(sampler, budget_ms, status, err);
     double deadline = clock_ms() + budget_ms;
     while (sampler->auditing) {
         if (!audit_step(sampler->audit, deadline - clock_ms(), err) ||
@@ -148,6 +158,8 @@ bool typed_sampler_step(TypedSampler *sampler, double budget_ms, SamplerStatus *
         if (clock_ms() >= deadline)
             return true;
     }
+    if (sampler->perturbed)
+        return step_perturbed(sampler, deadline - clock_ms(), status, err);
     while (!status->finished) {
         double began = clock_ms();
         Slice slice;

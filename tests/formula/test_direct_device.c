@@ -35,6 +35,9 @@ static void counts_are_the_oracles(void **state)
          "k<9",
          ""},
         {"z=pixel: old=z, z=z-(z^4-1)/(4*z^3), |z-old|>=0.00001", ""},
+        /* On the left, the sums in their logarithms cancel every digit of a double. */
+        {"z=pixel: z=asinh(1e9*z)/20+pixel, |z|<2", "iterations=12"},
+        {"z=pixel: z=acosh(1e9*z)/20+pixel, |z|<2", "iterations=12"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Scene scene = typed_scene(cases[i][0], cases[i][1]);
@@ -135,6 +138,44 @@ static void floats_are_used_only_where_they_agree_with_doubles(void **state)
         assert_memory_equal(got.counts, band.counts, 8 * (size_t)scene.width * sizeof(Count));
         survey_release(&got);
         survey_release(&band);
+        scene_release(&scene);
+    }
+}
+
+static void single_gives_the_counts_of_doubles(void **state)
+{
+    static const struct {
+        const char *formula, *view;
+        int float_bits;
+    } cases[] = {
+        /* Floats overflow, in the test or in a term that is switched off. */
+        {"z=0: z=z*z+pixel, log(z^40)<150", "re=0 im=1 zoom=1e20", 32},
+        {"z=pixel: z=(real(z)>9)*cosh(40*z)^2+z*z+pixel, |z|<16", "iterations=8", 32},
+        /* Only the audit finds that these tests turn on digits that floats lack. */
+        {"z=0: z=z*z+pixel, exp(z/3e7)<1+2e-8 && |z|<4", "iterations=8", 64},
+        {"z=0: z=z*z+pixel, exp(z/3e7)<1+2e-8 && |z|<4", "re=0 im=1 zoom=1e6", 64},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Scene scene = typed_scene(cases[i].formula, cases[i].view);
+        for (Device **device = ((Devices *)*state)->each; *device; device++) {
+            Survey got = survey(*device, PRECISION_SINGLE, &scene, (SurveyDesc){0});
+            Survey want = survey(*device, PRECISION_DOUBLE, &scene, (SurveyDesc){0});
+            assert_int_equal(got.status.float_bits, cases[i].float_bits);
+            int escaped = 0;
+            int wrong = 0;
+            for (int k = 0; k < samples_of(&scene); k++) {
+                if (!count_escaped(want.counts[k]))
+                    continue;
+                escaped++;
+                wrong +=
+                    !(fabs(count_to_double(got.counts[k]) - count_to_double(want.counts[k])) < 0.5);
+            }
+            if (escaped < samples_of(&scene) / 2 || wrong > escaped / 200)
+                fail_msg("%s on %s: %d of %d wrong", cases[i].formula, (*device)->name, wrong,
+                         escaped);
+            survey_release(&got);
+            survey_release(&want);
+        }
         scene_release(&scene);
     }
 }
@@ -293,6 +334,7 @@ int run_device_tests(Device *device)
         cmocka_unit_test_prestate(an_orbit_that_plunges_to_zero_comes_back, &devices),
         cmocka_unit_test_prestate(smooth_counts_do_not_depend_on_the_precision, &devices),
         cmocka_unit_test_prestate(floats_are_used_only_where_they_agree_with_doubles, &devices),
+        cmocka_unit_test_prestate(single_gives_the_counts_of_doubles, &devices),
         cmocka_unit_test_prestate(a_built_in_formula_has_the_same_counts_and_details_when_typed,
                                   &devices),
         cmocka_unit_test_prestate(the_derivative_follows_the_counts, &devices),
